@@ -19,7 +19,7 @@ from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
-from daywork.core.files.source import Source
+from daywork.files.source import Source
 from daywork_scheduling.files.benchmark import read_benchmark
 
 BEST_KNOWN = {

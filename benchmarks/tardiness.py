@@ -9,7 +9,7 @@ from pathlib import Path
 from threading import Event
 
 import daywork
-from daywork.core.files.source import Source
+from daywork.files.source import Source
 from daywork_task_manager.files.planner import TaskListPlanner
 
 JOBS = 40

@@ -4,8 +4,8 @@ from threading import Event
 from time import monotonic
 
 from daywork.core.errors import ProtocolError, validate
-from daywork.core.files.source import Source
-from daywork.core.planner import Planner, Progress, Report
+from daywork.files.planner import Planner, Progress, Report
+from daywork.files.source import Source
 from daywork_scheduling.files.benchmark import is_benchmark, read_benchmark
 from daywork_scheduling.files.plans import read_plan
 from daywork_scheduling.files.sheets import STAFF, has_shifts, read_sheets

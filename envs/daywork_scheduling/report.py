@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from daywork.core.planner import Report
+from daywork.files.planner import Report
 from daywork_scheduling.cost import SOFT_COST, SPREAD_HOUR_COST, CostedRoster
 from daywork_scheduling.files.plans import plan_table
 from daywork_scheduling.instance import RosterInstance

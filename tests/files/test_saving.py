@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import load_workbook
 
-from daywork.core.files import saving
-from daywork.core.files.source import Source
+from daywork.files import saving
+from daywork.files.source import Source
 
 names = st.text("=+-@'\";,\t1aé😂 ", min_size=1, max_size=6).filter(lambda t: t == t.strip())
 

@@ -19,8 +19,8 @@ from openpyxl import Workbook
 import daywork
 from daywork import cli
 from daywork.cli import inference
-from daywork.core.files.saving import as_workbook
-from daywork.core.files.source import Source
+from daywork.files.saving import as_workbook
+from daywork.files.source import Source
 from daywork_task_manager.files.planner import TaskListPlanner
 from daywork_task_manager.files.report import report_on
 from daywork_task_manager.instance import MAX_TASKS, Instance

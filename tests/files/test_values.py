@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from daywork.core.files.values import read_date, read_number, read_time, read_weekday
+from daywork.files.values import read_date, read_number, read_time, read_weekday
 
 days = st.dates(date(2001, 1, 1), date(2060, 12, 31))
 

@@ -4,7 +4,7 @@ from threading import Event
 import pytest
 from hypothesis import strategies as st
 
-from daywork.core.files.source import Source
+from daywork.files.source import Source
 from daywork_scheduling import SchedulingEnvironment
 from daywork_scheduling.instance import RosterInstance
 from daywork_scheduling.instance_problem import DATED_RULES

@@ -12,7 +12,7 @@ import daywork
 from daywork.agents.lookup import get_agent
 from daywork.agents.play import play
 from daywork.core.errors import ProtocolError
-from daywork.core.files.source import Source
+from daywork.files.source import Source
 from daywork.server.parsing import check_size, parse_object
 from daywork_scheduling import instance_game
 from daywork_scheduling.actions import SUBMIT, assign, remove, swap

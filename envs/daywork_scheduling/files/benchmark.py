@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from daywork.core.errors import ProtocolError, unknown
-from daywork.core.files.source import Source
+from daywork.files.source import Source
 from daywork_scheduling.files.entries import checked
 from daywork_scheduling.instance import RosterInstance
 

@@ -10,9 +10,9 @@ from typing import Any, get_args
 from xml.etree.ElementTree import ParseError, fromstring
 
 from daywork.core.errors import ProtocolError
-from daywork.core.files.source import Source
-from daywork.core.files.table import Columns, Row
-from daywork.core.files.values import DateOrder
+from daywork.files.source import Source
+from daywork.files.table import Columns, Row
+from daywork.files.values import DateOrder
 from daywork_scheduling.files.sheets import NAME_HEADINGS, SHIFT_NEEDS, WHEN, read_when
 from daywork_scheduling.instance import DatedRoster, RosterInstance, name_key, skill_key
 from daywork_scheduling.instance_problem import minutes_of

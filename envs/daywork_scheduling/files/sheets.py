@@ -5,9 +5,9 @@ from datetime import date, timedelta
 from typing import Any
 
 from daywork.core.errors import ProtocolError
-from daywork.core.files.source import Source
-from daywork.core.files.table import Columns, Row
-from daywork.core.files.values import read_weekday
+from daywork.files.source import Source
+from daywork.files.table import Columns, Row
+from daywork.files.values import read_weekday
 from daywork_scheduling.files.entries import checked
 from daywork_scheduling.instance import MAX_DAYS, USUAL_MAX_HOURS, RosterInstance, name_key
 from daywork_scheduling.problem import HOUR, SATURDAY, WEEK, WEEKDAYS

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from threading import Event, Lock
 from time import monotonic
 
-from daywork.core.planner import Progress
+from daywork.files.planner import Progress
 from daywork_scheduling.problem import Assignment
 
 ALTERNATIVES_KEPT = 4

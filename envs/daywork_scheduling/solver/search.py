@@ -6,7 +6,7 @@ from dataclasses import replace
 from threading import Event
 from time import monotonic
 
-from daywork.core.planner import Progress
+from daywork.files.planner import Progress
 from daywork_scheduling.cost import unavoidable_cost
 from daywork_scheduling.problem import Employee, Problem
 from daywork_scheduling.roster import Roster

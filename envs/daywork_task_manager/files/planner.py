@@ -8,9 +8,9 @@ from graphlib import TopologicalSorter
 from threading import Event
 
 from daywork.core.errors import ProtocolError, validate
-from daywork.core.files.grids import plain_text
-from daywork.core.files.source import Source
-from daywork.core.planner import Planner, Progress, Report
+from daywork.files.grids import plain_text
+from daywork.files.planner import Planner, Progress, Report
+from daywork.files.source import Source
 from daywork_task_manager.files import sheets, taskwarrior
 from daywork_task_manager.files.report import COLUMNS, earliest_finish, needed_for, report_on
 from daywork_task_manager.instance import MAX_TASKS, Instance

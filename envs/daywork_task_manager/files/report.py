@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from daywork.core.planner import Report
+from daywork.files.planner import Report
 from daywork_task_manager.problem import Problem, Progress
 from daywork_task_manager.rules import quoted
 

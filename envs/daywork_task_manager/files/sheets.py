@@ -5,8 +5,8 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from daywork.core.errors import ProtocolError, validate
-from daywork.core.files.source import Source
-from daywork.core.files.table import Columns, Row
+from daywork.files.source import Source
+from daywork.files.table import Columns, Row
 from daywork_task_manager.instance import InstanceTask
 from daywork_task_manager.rules import quoted, title_key
 

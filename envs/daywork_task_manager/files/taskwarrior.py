@@ -7,8 +7,8 @@ from typing import Any
 from pydantic import BaseModel, field_validator
 
 from daywork.core.errors import validate
-from daywork.core.files.source import Source
 from daywork.core.limits import MAX_NAME_LENGTH
+from daywork.files.source import Source
 from daywork_task_manager.files.sheets import PRIORITIES
 from daywork_task_manager.instance import InstanceTask
 from daywork_task_manager.rules import quoted, title_key

@@ -19,8 +19,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from daywork.core.errors import ProtocolError
-    from daywork.core.files.saving import replace_file
     from daywork.evaluation.runs import EPISODES_FILE, encode, read_episodes
+    from daywork.files.saving import replace_file
     from daywork.training.export import chats
 
     source = args.folder if args.folder.is_file() else args.folder / EPISODES_FILE

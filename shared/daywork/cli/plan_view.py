@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from daywork.cli.problem import add_reading_options
 
 if TYPE_CHECKING:
-    from daywork.core.planner import Report
+    from daywork.files.planner import Report
 
 _MOST_ROWS_SHOWN = 200
 

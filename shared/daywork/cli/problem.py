@@ -10,9 +10,9 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
-    from daywork.core.files.source import Source
-    from daywork.core.planner import Planner
     from daywork.core.spec import EnvSpec
+    from daywork.files.planner import Planner
+    from daywork.files.source import Source
 
 
 class Problem(NamedTuple):
@@ -47,7 +47,7 @@ def iso_date(text: str) -> date:
 
 
 def source_at(path: Path, args: argparse.Namespace) -> "Source":
-    from daywork.core.files.source import Source
+    from daywork.files.source import Source
 
     return Source(path, args.today, args.date_order)
 

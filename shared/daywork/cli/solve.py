@@ -14,7 +14,7 @@ from daywork.cli import plan_view
 from daywork.cli.problem import Problem, read_problem
 
 if TYPE_CHECKING:
-    from daywork.core.planner import Report
+    from daywork.files.planner import Report
 
 _FORMATS = (".csv", ".xlsx", ".json")
 _MOST_FINDINGS_SHOWN = 50
@@ -104,7 +104,7 @@ def _set_by_ctrl_c() -> Iterator[Event]:
 
 
 def _save(report: "Report", out: Path) -> None:
-    from daywork.core.files import saving
+    from daywork.files import saving
 
     table = [report.columns, *report.rows]
     notes = [[kind, line] for kind, lines in plan_view.findings(report).items() for line in lines]

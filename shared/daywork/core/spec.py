@@ -37,6 +37,10 @@ class Task:
     # The audit holds `greedy` and `random` well below the oracle on a challenge.
     challenge: bool = False
 
+    def step_limit(self, size: int, usual_size: int) -> int:
+        """`max_steps` is for the usual size. Other sizes get it in proportion, rounded up."""
+        return -(-self.max_steps * size // usual_size)
+
 
 @dataclass(frozen=True)
 class EnvSpec:
@@ -64,7 +68,7 @@ class EnvSpec:
     undo: str | None = None
     # `package:folder`, holding the `view.js` of the web page.
     web_view: str | None = None
-    # A `daywork.core.planner.Planner`, for a user's own files.
+    # A `daywork.files.planner.Planner`, for a user's own files.
     planner: str | None = None
 
     @cached_property

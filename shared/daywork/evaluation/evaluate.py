@@ -10,7 +10,6 @@ import requests
 from daywork.agents.base import Agent
 from daywork.client.wire import env_url
 from daywork.core.errors import ProtocolError
-from daywork.core.files.saving import replace_file
 from daywork.evaluation.folder import RunFolder, default_folder, open_run
 from daywork.evaluation.plan import Plan, in_brief
 from daywork.evaluation.player import Work
@@ -18,6 +17,7 @@ from daywork.evaluation.report import REPORT_FILE, report_page
 from daywork.evaluation.scale import Scale, play_all
 from daywork.evaluation.summary import Summary, summarise
 from daywork.evaluation.tables import progress_bar
+from daywork.files.saving import replace_file
 
 if TYPE_CHECKING:
     from daywork.agents.llm import LlmAgent

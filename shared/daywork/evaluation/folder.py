@@ -10,10 +10,10 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from daywork.core.errors import ProtocolError
-from daywork.core.files.saving import replace_file
 from daywork.evaluation.plan import digest
 from daywork.evaluation.report import REPORT_FILE
 from daywork.evaluation.runs import EPISODES_FILE, Job, Outcome, encode, outcome_of, read_episodes
+from daywork.files.saving import replace_file
 
 DEFAULT_PARENT = Path(".daywork/runs")
 SETTINGS_FILE = "run.json"

@@ -9,7 +9,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from daywork.core.errors import ProtocolError
-from daywork.core.files.saving import replace_file
+from daywork.files.saving import replace_file
 
 SETTINGS_FILE = "training.json"
 LOCK_FILE = ".lock"

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel
 
-from daywork.core.files.source import Source
+from daywork.files.source import Source
 
 InstanceT = TypeVar("InstanceT", bound=BaseModel)
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from daywork.core.files.grids import FORMULA_START
+from daywork.files.grids import FORMULA_START
 
 Rows = Sequence[Sequence[Any]]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from daywork.core.errors import ProtocolError
-from daywork.core.files import values
+from daywork.files import values
 
 T = TypeVar("T")
 

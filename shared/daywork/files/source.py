@@ -10,9 +10,9 @@ from typing import Any
 from zipfile import is_zipfile
 
 from daywork.core.errors import ProtocolError
-from daywork.core.files import grids
-from daywork.core.files.table import Columns, Grid, Header, Row, headers_in
-from daywork.core.files.values import DateOrder, date_orders_shown
+from daywork.files import grids
+from daywork.files.table import Columns, Grid, Header, Row, headers_in
+from daywork.files.values import DateOrder, date_orders_shown
 
 MAX_FILE_BYTES = 20 * 2**20
 _WORKBOOKS = (".xlsx", ".xlsm")

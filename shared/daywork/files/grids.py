@@ -11,7 +11,7 @@ from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from daywork.core.errors import ProtocolError
-from daywork.core.files.table import Grid
+from daywork.files.table import Grid
 
 MAX_UNPACKED_BYTES = 100 * 2**20
 MAX_CELLS = 2_000_000
