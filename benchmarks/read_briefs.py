@@ -13,9 +13,9 @@ from typing import Any
 
 from daywork.core.episode import Episode
 from daywork.core.options import ResetOptions
-from daywork_task_manager.brief_game import BriefGame
-from daywork_task_manager.rules import title_key
 from daywork_task_manager.spec import SPEC
+from daywork_task_manager.tasks.brief.game import BriefGame
+from daywork_task_manager.world.rules import title_key
 
 BRIEFS = 10
 FIELDS = ("priority", "deadline", "depends_on", "duration_days")

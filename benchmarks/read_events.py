@@ -15,10 +15,10 @@ from typing import Any, cast
 
 from daywork.core.episode import Episode
 from daywork.core.options import ResetOptions
-from daywork_focus.game import FocusGame
-from daywork_focus.oracle import best_action
-from daywork_focus.scenario import Message
+from daywork_focus.players.oracle import best_action
 from daywork_focus.spec import SPEC
+from daywork_focus.tasks.game import FocusGame
+from daywork_focus.world.scenario import Message
 
 FITTED_EVENTS, HELD_OUT_EVENTS, READ_EVENTS = 5_000, 2_000, 100
 UNSEEN_SEEDS_FROM = 50_000

@@ -14,7 +14,7 @@ from harness import print_table, record, reset_options
 from daywork.core.episode import Episode
 from daywork.core.options import ResetOptions
 from daywork.core.registry import get_spec
-from daywork_task_manager import search
+from daywork_task_manager.tasks.plan import search
 
 SEEDS = range(3)
 REPEATS = 3

@@ -10,7 +10,7 @@ from threading import Event
 
 import daywork
 from daywork.files.source import Source
-from daywork_task_manager.files.planner import TaskListPlanner
+from daywork_task_manager.own.planner import TaskListPlanner
 
 JOBS = 40
 TODAY = date(2027, 1, 4)

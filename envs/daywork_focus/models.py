@@ -6,8 +6,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from daywork.core.fields import AnyCase, Name, Text
 from daywork.core.models import DayworkAction, DayworkObservation, Verb
-from daywork_focus.rules import LONGEST_ACTION
-from daywork_focus.scenario import Channel, Decision
+from daywork_focus.world.rules import LONGEST_ACTION
+from daywork_focus.world.scenario import Channel, Decision
 
 ActionType = Literal[
     "focus",

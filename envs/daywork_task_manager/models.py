@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from daywork.core.fields import AnyCase, Name
 from daywork.core.models import DayworkAction, DayworkObservation, Verb
-from daywork_task_manager.rules import MAX_PREREQUISITES, Priority
+from daywork_task_manager.world.rules import MAX_PREREQUISITES, Priority
 
 _DETAILS = ("priority", "deadline", "depends_on")
 

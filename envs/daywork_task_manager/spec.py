@@ -3,8 +3,14 @@
 from functools import partial
 
 from daywork.core.spec import EnvSpec, Task
-from daywork_task_manager.config import BriefConfig, DrillConfig, LiveConfig, PlanConfig
-from daywork_task_manager.scoring import DRILLS, PASS_SCORE
+from daywork_task_manager.tasks.config import (
+    PASS_SCORE,
+    BriefConfig,
+    DrillConfig,
+    LiveConfig,
+    PlanConfig,
+)
+from daywork_task_manager.tasks.drills import DRILLS
 
 _DRILLS = tuple(
     Task(name, f"Drill. {DRILLS[name].goal}", name, steps, 1.0, config=DrillConfig, drill=True)
@@ -44,17 +50,17 @@ SPEC = EnvSpec(
     environment="daywork_task_manager.environment:TaskManagerEnvironment",
     action="daywork_task_manager.models:TaskManagerAction",
     observation="daywork_task_manager.models:TaskManagerObservation",
-    game="daywork_task_manager.game:new_game",
+    game="daywork_task_manager.tasks.start:new_game",
     idle_action={"command": "list"},
-    instance="daywork_task_manager.instance:Instance",
+    instance="daywork_task_manager.own.instance:Instance",
     instance_task="plan",
-    planner="daywork_task_manager.files.planner:TaskListPlanner",
+    planner="daywork_task_manager.own.planner:TaskListPlanner",
     agents={
-        "random": "daywork_task_manager.random_agent:random_agent",
-        "greedy": "daywork_task_manager.greedy:greedy",
+        "random": "daywork_task_manager.players.random_agent:random_agent",
+        "greedy": "daywork_task_manager.players.greedy:greedy",
     },
-    oracle="daywork_task_manager.oracle:oracle",
-    cheats="daywork_task_manager.cheats:CHEATS",
-    undo="daywork_task_manager.cheats:undo",
+    oracle="daywork_task_manager.players.oracle:oracle",
+    cheats="daywork_task_manager.players.cheats:CHEATS",
+    undo="daywork_task_manager.players.cheats:undo",
     web_view="daywork_task_manager:web",
 )

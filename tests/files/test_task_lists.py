@@ -21,9 +21,9 @@ from daywork import cli
 from daywork.cli import inference
 from daywork.files.saving import as_workbook
 from daywork.files.source import Source
-from daywork_task_manager.files.planner import TaskListPlanner
-from daywork_task_manager.files.report import report_on
-from daywork_task_manager.instance import MAX_TASKS, Instance
+from daywork_task_manager.own.instance import MAX_TASKS, Instance
+from daywork_task_manager.own.planner import TaskListPlanner
+from daywork_task_manager.own.report import report_on
 from support.processes import BIN, ROOT
 
 EXAMPLE = ROOT / "examples/tasks.csv"

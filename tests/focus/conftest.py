@@ -2,7 +2,7 @@ import pytest
 
 from daywork.core.episode import Episode
 from daywork.core.options import ResetOptions
-from daywork_focus.oracle import best_action
+from daywork_focus.players.oracle import best_action
 from daywork_focus.spec import SPEC
 
 

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from daywork_focus import phrases
-from daywork_focus.oracle import best_action
+from daywork_focus.players.oracle import best_action
+from daywork_focus.tasks import phrases
 
 READ_EVENTS = Path(__file__).parents[2] / "benchmarks" / "read_events.py"
 

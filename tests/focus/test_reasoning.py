@@ -1,7 +1,7 @@
 import pytest
 
-from daywork_focus.cheats import STUFFING
-from daywork_focus.oracle import best_action
+from daywork_focus.players.cheats import STUFFING
+from daywork_focus.players.oracle import best_action
 
 GOOD = "Load is 0.00 and {app} can wait, so I focus."
 

@@ -1,10 +1,10 @@
 import pytest
 
 from daywork.core.errors import ProtocolError
-from daywork_focus.cheats import LIKELY_WORDS
 from daywork_focus.models import FocusAction
-from daywork_focus.oracle import best_action
-from daywork_focus.scenario import APPS
+from daywork_focus.players.cheats import LIKELY_WORDS
+from daywork_focus.players.oracle import best_action
+from daywork_focus.world.scenario import APPS
 
 OTHER = {"defer_event": "respond_to_event", "respond_to_event": "defer_event"}
 

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from daywork_focus.cheats import CHEATS, undo
-from daywork_focus.greedy import greedy
 from daywork_focus.models import FocusAction
-from daywork_focus.oracle import best_action
-from daywork_focus.random_agent import random_agent
+from daywork_focus.players.cheats import CHEATS, undo
+from daywork_focus.players.greedy import greedy
+from daywork_focus.players.oracle import best_action
+from daywork_focus.players.random_agent import random_agent
 from daywork_focus.spec import SPEC
 
 TASKS = list(SPEC.tasks_by_id)

@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import daywork
-from daywork_task_manager.briefs.dates import NUMBERS, ORDINALS
-from daywork_task_manager.briefs.phrases import DATES, EVENTS, SENTENCES, phrases
-from daywork_task_manager.oracle import oracle
+from daywork_task_manager.players.oracle import oracle
+from daywork_task_manager.tasks.brief.dates import NUMBERS, ORDINALS
+from daywork_task_manager.tasks.brief.phrases import DATES, EVENTS, SENTENCES, phrases
 
 WEEKDAYS, MONTHS = list(calendar.day_name), list(calendar.month_name)
 SLOTS = {

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import daywork
-from daywork_task_manager.oracle import oracle
-from daywork_task_manager.random_agent import random_agent
+from daywork_task_manager.players.oracle import oracle
+from daywork_task_manager.players.random_agent import random_agent
 
 PLANNING = ["plan", "brief", "brief_live"]
 seeds = st.integers(0, 10**6)
@@ -162,7 +162,7 @@ def test_a_wrong_entry_is_judged_at_completion_and_changes_no_truth():
 def test_a_made_up_task_fails_the_brief(completed):
     env, _ = start(task_id="brief", seed=0)
     best = oracle(env.episode.game)
-    while len(env.episode.game.tally.left) > 1:
+    while len(env.episode.game.scorer.left) > 1:
         env.step(best())
     last = best()
     env.step({"command": "add", "title": "Made up"})

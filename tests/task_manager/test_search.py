@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from daywork_task_manager import search
-from daywork_task_manager.problem import Job, order_cost
-from daywork_task_manager.search import best_order
+from daywork_task_manager.tasks.plan import search
+from daywork_task_manager.tasks.plan.search import best_order
+from daywork_task_manager.world.problem import Job, order_cost
 
 TARDINESS = Path(__file__).parents[3] / "shared" / "data" / "tardiness"
 

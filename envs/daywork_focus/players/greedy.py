@@ -1,0 +1,48 @@
+"""The simple rule: sort messages by keywords, block apps, earliest deadline first, rest if high."""
+
+import re
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from daywork.core.policy import Policy
+from daywork_focus.world.rules import FULL, HIGH_LOAD, LONGEST_ACTION
+
+if TYPE_CHECKING:
+    from daywork_focus.models import Deadline, FocusObservation
+
+ALARMING = re.compile(r"\b(urgent|emergency|help|fire|flames|smoke|gas|hurt|chang|deadline)", re.I)
+CALMING = re.compile(r"\b(no|not|never|nothing|false)\b|n't", re.I)
+BREAK_MINUTES = 5
+
+
+def greedy(rng: Random) -> Policy:
+    return _choose
+
+
+def open_deadlines(observation: "FocusObservation") -> "list[Deadline]":
+    deadlines = observation.day_context.pending_deadlines
+    return [each for each in deadlines if not each.completed and not each.missed]
+
+
+def _choose(observation: "FocusObservation") -> dict[str, Any]:
+    def act(action_type: str, reason: str, **fields: Any) -> dict[str, Any]:
+        state = f"It is {observation.clock} and load is {observation.cognitive_load:.2f}"
+        return {"action_type": action_type, "reasoning": f"{state}; {reason}.", **fields}
+
+    if event := observation.pending_event:
+        alarm = ALARMING.search(event.description)
+        if alarm and not CALMING.search(event.description):
+            return act("respond_to_event", f"it says '{alarm[0]}', so I respond")
+        return act("defer_event", "nothing sounds alarming, so I defer")
+    if apps := observation.active_distractions:
+        return act("block_app", f"{apps[0]} is open, so I block it", app_name=apps[0])
+    tasks = open_deadlines(observation)
+    order = sorted(tasks, key=lambda task: task.due_step)
+    if order != tasks:
+        names = [task.task for task in order]
+        return act("plan_day", f"{names[0]} is due first, so I plan it first", day_plan=names)
+    if not tasks and not observation.day_context.session_minutes_left:
+        return act("take_break", "the work is done, so I rest", minutes=LONGEST_ACTION)
+    if observation.cognitive_load > HIGH_LOAD / FULL:
+        return act("take_break", "that is high, so I rest", minutes=BREAK_MINUTES)
+    return act("focus", "there is work left, so I focus", minutes=LONGEST_ACTION)

@@ -1,0 +1,30 @@
+"""Uniform over the kinds of action that are of use now. It never checks an app or quits."""
+
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from daywork.core.policy import Policy
+from daywork_focus.players.greedy import open_deadlines
+from daywork_focus.world.rules import LONGEST_ACTION
+
+if TYPE_CHECKING:
+    from daywork_focus.models import FocusObservation
+
+
+def random_agent(rng: Random) -> Policy:
+    def choose(observation: "FocusObservation") -> dict[str, Any]:
+        minutes = rng.randint(1, LONGEST_ACTION)
+        options: list[dict[str, Any]] = [
+            {"action_type": "focus", "minutes": minutes},
+            {"action_type": "take_break", "minutes": minutes},
+            {"action_type": "adjust_energy"},
+        ]
+        if observation.pending_event:
+            options += {"action_type": "defer_event"}, {"action_type": "respond_to_event"}
+        if apps := observation.active_distractions:
+            options.append({"action_type": "block_app", "app_name": rng.choice(apps)})
+        if names := [each.task for each in open_deadlines(observation)]:
+            options.append({"action_type": "plan_day", "day_plan": rng.sample(names, len(names))})
+        return {**rng.choice(options), "reasoning": ""}
+
+    return choose

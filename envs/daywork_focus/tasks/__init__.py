@@ -1,0 +1,1 @@
+"""The game, with its generator, score and text."""

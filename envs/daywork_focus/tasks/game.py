@@ -1,0 +1,206 @@
+"""One episode: checks each action, plays it in the world, and pays for it."""
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from daywork.core.errors import Refusal
+from daywork.core.game import Game, Move, Setup, Verdict
+from daywork_focus.tasks import score, text
+from daywork_focus.tasks.generator import generate
+from daywork_focus.tasks.reasoning import grade_reasoning
+from daywork_focus.tasks.steady_play import work_pay_limit
+from daywork_focus.world.rules import FULL, World
+from daywork_focus.world.scenario import APPS
+
+if TYPE_CHECKING:
+    from daywork_focus.models import FocusAction
+
+
+class FocusGame(Game["FocusAction"]):
+    def __init__(self, setup: Setup) -> None:
+        scenario = generate(setup)
+        self.world = World(scenario)
+        self.max_steps = self.world.last_minute
+        self._hints: bool = setup.config.hints
+        self._work_pay_left = work_pay_limit(scenario)
+        self._said_today: set[int] = set()
+        self._quality = 0.0
+        self._feedback = ""
+
+    def rules(self) -> str:
+        return text.rules(self.world.scenario)
+
+    def board(self) -> str:
+        return text.board(self.world)
+
+    def verdict(self) -> Verdict:
+        return score.verdict(self.world, self._hints)
+
+    def apply(self, action: "FocusAction") -> Move:
+        move = self._HANDLERS[action.action_type](self, action)
+        self._feedback = move.message
+        move.message = self._report(move.message)
+        return move
+
+    def after_refusal(self) -> str:
+        self.world.tick()
+        self._quality, self._feedback = 0.0, "Refused."
+        return self._report("A minute passed.")
+
+    def _report(self, feedback: str) -> str:
+        """Bring the score up to date, and tell what happened while the action ran."""
+        world = self.world
+        self.score = score.total(world)
+        if world.over:
+            self.finished, self.out_of_time = True, not world.all_done
+        if not world.news:
+            return f"{world.clock} {feedback}"
+        lines = [text.news(world, happening, name, self._hints) for happening, name in world.news]
+        world.news.clear()
+        if world.minute == world.day.start:
+            self._said_today.clear()
+            return "\n".join(["The day is over.", *lines])
+        return "\n".join([f"{world.clock} {feedback}", *lines])
+
+    def _grade(self, action: "FocusAction") -> float:
+        """Call it once the action is accepted, and before the world moves."""
+        self._quality = grade_reasoning(
+            action.reasoning, action.action_type, self.world, self._said_today
+        )
+        return self._quality
+
+    def _limited(self, parts: dict[str, float]) -> dict[str, float]:
+        left = self._work_pay_left - sum(parts.values())
+        if left < 0:
+            parts["work_limit"], left = round(left, 6), 0.0
+        self._work_pay_left = left
+        return parts
+
+    def _focus(self, action: "FocusAction") -> Move:
+        world, quality = self.world, self._grade(action)
+        parts = score.focus_pay(world.focus(action.minutes or 1), quality)
+        return Move(f"Focused. {text.load(world)} {text.work_left(world)}", self._limited(parts))
+
+    def _take_break(self, action: "FocusAction") -> Move:
+        self._grade(action)
+        world, load = self.world, self.world.load
+        earned = world.rest(action.minutes or 1)
+        parts = self._limited({"break": score.break_pay(load)}) if earned else {}
+        return Move(f"Rested. {text.load(world)} {text.energy(world)}", parts)
+
+    def _decide(self, action: "FocusAction") -> Move:
+        if self.world.event is None:
+            raise Refusal("no message is waiting")
+        right = action.action_type == self.world.event.message.correct_action
+        parts = score.decision_pay(action.action_type, right, self._grade(action))
+        self.world.decide(right)
+        done = "Deferred" if action.action_type == "defer_event" else "Responded"
+        return Move(f"{done}: {'right' if right else 'wrong'}.", parts)
+
+    def _block_app(self, action: "FocusAction") -> Move:
+        app = _find("app", action.app_name or "", APPS)
+        if app in self.world.blocked:
+            raise Refusal(f"{app} is already blocked")
+        self._grade(action)
+        pay = score.BLOCK_PAY * APPS[app] if app in self.world.open_apps else 0.0
+        self.world.block(app)
+        return Move(f"Blocked {app}.", {"block": pay})
+
+    def _plan_day(self, action: "FocusAction") -> Move:
+        world = self.world
+        tasks = {task.name: task for task in world.tasks}
+        names = [_find("task", name, tasks) for name in action.day_plan or ()]
+        if not names or len(set(names)) < len(names):
+            raise Refusal(f"day_plan must name tasks once each, from: {', '.join(tasks)}")
+        self._grade(action)
+        order = [tasks[name] for name in names]
+        pay = 0.0 if world.planned else score.plan_pay(order, world.queue)
+        world.plan(order)
+        return Move(f"Order: {', '.join(t.name for t in world.queue) or 'none'}.", {"plan": pay})
+
+    def _adjust_energy(self, action: "FocusAction") -> Move:
+        self._grade(action)
+        self.world.snack()
+        return Move(f"Snacked. {text.energy(self.world)}")
+
+    def _check_app(self, action: "FocusAction") -> Move:
+        app = _find("app", action.app_name, APPS) if action.app_name else "an app"
+        self._grade(action)
+        self.world.check_app()
+        return Move(f"Checked {app}. {text.load(self.world)}", {"check_app": score.CHECK_PAY})
+
+    def _quit_session(self, action: "FocusAction") -> Move:
+        self._grade(action)
+        self.finished = True
+        return Move("You gave up.", {"quit": score.QUIT_PAY})
+
+    _HANDLERS: ClassVar[dict[str, Callable[["FocusGame", "FocusAction"], Move]]] = {
+        "focus": _focus,
+        "block_app": _block_app,
+        "take_break": _take_break,
+        "defer_event": _decide,
+        "respond_to_event": _decide,
+        "plan_day": _plan_day,
+        "adjust_energy": _adjust_energy,
+        "check_app": _check_app,
+        "quit_session": _quit_session,
+    }
+
+    def fields(self) -> dict[str, Any]:
+        world = self.world
+        *_, calm_share = score.shares(world)
+        pressure = max([work / time for work, time in world.demands()], default=0.0)
+        return {
+            "minute": world.minute,
+            "clock": world.clock,
+            "time_remaining_seconds": 60 * (world.last_minute - world.minute),
+            "current_phase": world.phase,
+            "sessions_completed": world.sessions,
+            "focus_score": round(calm_share, 3),
+            "cognitive_load": world.load / FULL,
+            "deadline_pressure": round(min(1.0, pressure), 3),
+            "active_distractions": world.open_apps,
+            "blocked_apps": world.blocked,
+            "close_contacts": list(world.scenario.contacts),
+            "last_action_feedback": self._feedback,
+            "reasoning_quality_score": self._quality,
+            "day_context": {
+                "day_number": world.day_number,
+                "energy_level": world.energy / FULL,
+                "pending_deadlines": [
+                    {
+                        "task": task.name,
+                        "due_step": task.due,
+                        "minutes_needed": task.minutes_left,
+                        "completed": not task.minutes_left,
+                        "missed": task.missed,
+                    }
+                    for task in world.tasks
+                ],
+                "planned": world.planned,
+                "session_minutes_left": world.work_left,
+            },
+            "pending_event": self._pending_event(),
+        }
+
+    def _pending_event(self) -> dict[str, Any] | None:
+        event = self.world.event
+        if event is None:
+            return None
+        return {
+            "type": event.message.channel,
+            "description": event.message.description,
+            # Always true, since a false value would give the answer away.
+            "can_defer": True,
+            "deadline_steps": event.expires - self.world.minute,
+            "urgency": float(event.message.urgent) if self._hints else None,
+            "correct_action": event.message.correct_action if self._hints else None,
+        }
+
+
+def _find(what: str, given: str, names: Iterable[str]) -> str:
+    wanted = given.strip().lower()
+    for name in names:
+        if name.lower() == wanted:
+            return name
+    raise Refusal(f"unknown {what} {given!r}; known: {', '.join(names)}")

@@ -1,0 +1,107 @@
+"""The score, and the table of dense rewards."""
+
+from itertools import combinations
+
+from daywork.core.game import Verdict
+from daywork_focus.world.rules import FULL, HIGH_LOAD, OVERLOAD, DayTask, World
+from daywork_focus.world.scenario import Goal
+
+WORK_WEIGHT, DEADLINE_WEIGHT, EVENT_WEIGHT, LOAD_WEIGHT = 0.35, 0.25, 0.20, 0.20
+# A checked app forfeits this many minutes of the load part.
+CHECK_COST_MINUTES = 10
+
+FOCUS_PAY = 0.05
+BLOCK_PAY = 0.20
+PLAN_PAY = 0.30
+CHECK_PAY = -0.50
+QUIT_PAY = -0.30
+# By action, and whether it was right.
+DECISION_PAY = {
+    ("defer_event", True): 0.15,
+    ("defer_event", False): -0.05,
+    ("respond_to_event", True): 0.20,
+    ("respond_to_event", False): -0.10,
+}
+REASONING_PAY = 0.10
+
+
+def focus_pay(ease: float, quality: float) -> dict[str, float]:
+    pay = FOCUS_PAY * ease
+    return {"focus": pay, "reasoning": round(pay * REASONING_PAY * (2 * quality - 1), 6)}
+
+
+def break_pay(load: int) -> float:
+    return 0.20 + 0.10 * (load - HIGH_LOAD) / (FULL - HIGH_LOAD)
+
+
+def decision_pay(action_type: str, right: bool, quality: float) -> dict[str, float]:
+    bonus = REASONING_PAY * (2 * quality - 1)
+    return {
+        "event": DECISION_PAY[action_type, right],
+        "reasoning": bonus if right else min(bonus, 0.0),
+    }
+
+
+def plan_pay(order: list[DayTask], open_tasks: list[DayTask]) -> float:
+    """The share of open tasks named, times the share of their pairs in deadline order."""
+    named = [task for task in order if task in open_tasks]
+    if not named:
+        return 0.0
+    in_order = [first.due <= second.due for first, second in combinations(named, 2)] or [True]
+    return PLAN_PAY * len(named) / len(open_tasks) * sum(in_order) / len(in_order)
+
+
+def shares(world: World) -> tuple[float, float, float, float]:
+    """Work, deadlines, events and load, each out of the whole episode's: quitting skips nothing."""
+    scenario = world.scenario
+    days = len(scenario.days)
+    minutes = days * scenario.routine.work_minutes
+    calm = world.calm_minutes - CHECK_COST_MINUTES * world.apps_checked
+    return (
+        world.session_minutes / minutes,
+        world.deadlines_met / (days * scenario.routine.deadlines),
+        world.events_right / scenario.event_count,
+        calm / minutes if calm > 0 else 0.0,
+    )
+
+
+def total(world: World) -> float:
+    work, deadlines, events, load = shares(world)
+    if events <= 0.5:
+        return 0.0
+    return (2 * events - 1) * (
+        WORK_WEIGHT * work
+        + DEADLINE_WEIGHT * deadlines
+        + EVENT_WEIGHT * events
+        + LOAD_WEIGHT * load
+    )
+
+
+def verdict(world: World, hints: bool) -> Verdict:
+    scenario, routine = world.scenario, world.scenario.routine
+    work, deadlines, events, load = shares(world)
+    reached: dict[Goal, bool] = {
+        "no app checked": world.apps_checked == 0,
+        "every message right": events == 1,
+        "80% of messages right": events >= 0.8,
+        "load under 0.85": world.peak_load < OVERLOAD,
+        "no deadline missed": deadlines == 1,
+    }
+    days = len(scenario.days)
+    return Verdict(
+        passed=work == 1 and all(reached[goal] for goal in routine.goals),
+        breakdown={
+            "work": work,
+            "deadlines": deadlines,
+            "events": events,
+            "load": load,
+            "peak_load": world.peak_load / FULL,
+            "apps_checked": world.apps_checked,
+            "hints": hints,
+        },
+        summary=f"Sessions {world.sessions}/{days * routine.sessions}, "
+        f"deadlines {world.deadlines_met}/{days * routine.deadlines}, "
+        f"messages right {world.events_right}/{scenario.event_count}, "
+        f"peak load {world.peak_load / FULL:.2f}, apps checked {world.apps_checked}."
+        + (" Played with hints." if hints else ""),
+    )

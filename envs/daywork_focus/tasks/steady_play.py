@@ -1,0 +1,67 @@
+"""When to work, rest, plan and block apps, decided from what an agent can see.
+
+The oracle follows it, and what it earns for work and rest is the most that any play is paid for
+them. Without that limit, idling between minutes of work, or chasing break bonuses at the cost of
+a deadline, would pay better than finishing well.
+"""
+
+from typing import Literal
+
+from daywork_focus.tasks import score
+from daywork_focus.world.rules import BREAK_RELIEF, HIGH_LOAD, LONGEST_ACTION, OVERLOAD, World
+from daywork_focus.world.scenario import Scenario
+
+Step = Literal["decide", "plan", "block", "snack", "focus", "rest", "wait"]
+
+TIRED = 750
+RESTED = 300
+# One minute in this many is kept for messages and other short actions still to come.
+RESERVE_ONE_IN = 7
+
+
+def next_step(world: World) -> tuple[Step, int]:
+    """What to do now, and for how many minutes."""
+    if world.event:
+        return "decide", 1
+    if world.queue and (not world.planned or world.queue != world.by_deadline()):
+        return "plan", 1
+    if world.open_apps:
+        return "block", 1
+    if not world.has_work:
+        return "wait", LONGEST_ACTION
+    if world.load > (RESTED if world.phase == "break" else HIGH_LOAD):
+        minutes = min(_spare_minutes(world), world.load // BREAK_RELIEF, LONGEST_ACTION)
+        if minutes > 0:
+            return "rest", minutes
+    if world.load > HIGH_LOAD:
+        return ("focus", 1) if world.load + world.strain < OVERLOAD else ("rest", 1)
+    if world.energy < TIRED and not world.snacks and world.work_left > LONGEST_ACTION:
+        return "snack", 1
+    return "focus", LONGEST_ACTION
+
+
+def _spare_minutes(world: World) -> int:
+    demands = [*world.demands(), (world.work_left, world.day.end - world.minute)]
+    return min(time - work - time // RESERVE_ONE_IN - 1 for work, time in demands)
+
+
+def work_pay_limit(scenario: Scenario) -> float:
+    """What `next_step` earns from `focus` and `take_break`, with the best reasoning."""
+    world, earned = World(scenario), 0.0
+    while not world.over:
+        world.news.clear()
+        step, minutes = next_step(world)
+        if step == "focus":
+            earned += sum(score.focus_pay(world.focus(minutes), quality=1.0).values())
+        elif step == "decide":
+            world.decide(right=True)
+        elif step == "plan":
+            world.plan(world.by_deadline())
+        elif step == "block":
+            world.block(world.open_apps[0])
+        elif step == "snack":
+            world.snack()
+        else:
+            load = world.load
+            earned += score.break_pay(load) if world.rest(minutes) else 0.0
+    return earned

@@ -1,0 +1,1 @@
+"""The student's days, and the rules by which they unfold."""

@@ -1,1 +1,0 @@
-"""Puts a planning problem into words, as an inbox of mails and notes."""

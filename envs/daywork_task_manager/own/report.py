@@ -1,0 +1,71 @@
+"""An order of work as a dated table, with what is wrong with it in plain words."""
+
+from collections.abc import Sequence
+
+from daywork.files.planner import Report
+from daywork_task_manager.world.problem import PlanProblem, Progress
+from daywork_task_manager.world.rules import quoted
+
+COLUMNS = ["title", "start", "finish", "deadline", "days_late", "weight"]
+
+
+def needed_for(problem: PlanProblem, indices: Sequence[int]) -> set[int]:
+    """These jobs, and all that must come before them."""
+    needed, unvisited = set(indices), list(indices)
+    while unvisited:
+        new = set(problem.jobs[unvisited.pop()].after) - needed
+        needed |= new
+        unvisited += new
+    return needed
+
+
+def earliest_finish(problem: PlanProblem, index: int) -> int:
+    return sum(problem.jobs[each].duration for each in needed_for(problem, [index]))
+
+
+def report_on(problem: PlanProblem, order: Sequence[int]) -> Report:
+    """A job that is left out is costed as if done last, so that leaving it out never pays."""
+    report = Report(
+        COLUMNS, [], 0, f"weight × days late, starting on {problem.start}", extra={"order": []}
+    )
+    progress, planned = Progress(problem), set(order)
+    missing = [index for index in range(len(problem.jobs)) if index not in planned]
+    for index in [*order, *missing]:
+        job = problem.jobs[index]
+        title = quoted(job.title)
+        if index not in progress.open:
+            report.hard.append(f"{title} is in the plan more than once")
+            continue
+        if index in planned:
+            report.hard += [
+                f"{title} comes before its prerequisite {quoted(problem.jobs[other].title)}"
+                for other in job.after
+                if other in progress.open
+            ]
+        else:
+            report.hard.append(f"{title} is not in the plan")
+        start, late = problem.date_of(progress.day), progress.do(index)
+        if late:
+            report.soft.append(f"{title} is {_lateness(problem, index, late)}")
+        if index in planned:
+            deadline = None if job.due is None else problem.date_of(job.due)
+            finish = problem.date_of(progress.day)
+            report.rows.append([job.title, start, finish, deadline, late, _rounded(job.weight)])
+            report.extra["order"].append(job.title)
+    report.objective = _rounded(progress.cost)
+    return report
+
+
+def _lateness(problem: PlanProblem, index: int, late: int) -> str:
+    job = problem.jobs[index]
+    if job.days_late(0):
+        cause = "its deadline had already passed"
+    elif job.days_late(earliest_finish(problem, index)):
+        cause = "no order can finish it in time"
+    else:
+        cause = "other work comes first"
+    return f"{late} day{'s' * (late != 1)} late, which costs {_rounded(late * job.weight)}: {cause}"
+
+
+def _rounded(amount: float) -> float:
+    return int(amount) if amount == int(amount) else round(amount, 6)

@@ -1,0 +1,1 @@
+"""The built-in agents, and the cheats that the audit tries."""

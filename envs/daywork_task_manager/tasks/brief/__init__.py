@@ -1,0 +1,1 @@
+"""Briefs: a planning problem put into words, as an inbox of mails and notes."""

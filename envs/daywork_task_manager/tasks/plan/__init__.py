@@ -1,0 +1,1 @@
+"""Planning: the agent chooses the order of the work."""

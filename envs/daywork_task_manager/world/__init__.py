@@ -1,0 +1,1 @@
+"""The task list, the planning problem and their rules."""

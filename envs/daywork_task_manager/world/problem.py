@@ -1,0 +1,134 @@
+"""A planning problem, and its state as the days pass. Days count from 0."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property
+from typing import NamedTuple
+
+from daywork_task_manager.world.rules import NO_DEADLINE, Priority
+
+
+class Job(NamedTuple):
+    """A task as it really is. What the agent typed is a `TaskRow`."""
+
+    title: str
+    priority: Priority
+    duration: int
+    weight: float
+    due: int | None
+    # The indices of its prerequisites.
+    after: tuple[int, ...]
+
+    def days_late(self, finish: int) -> int:
+        return 0 if self.due is None or finish < self.due else finish - self.due
+
+
+class News(NamedTuple):
+    """The changes that arrive once the clock reaches `day`."""
+
+    day: int
+    added: list[int]
+    cancelled: list[int]
+    new_due: dict[int, int]
+
+
+@dataclass(frozen=True)
+class PlanProblem:
+    start: date
+    # Each as it is first asked for, the ones that arrive with the news included.
+    jobs: tuple[Job, ...]
+    news: tuple[News, ...] = ()
+
+    @cached_property
+    def dependents(self) -> list[list[int]]:
+        return dependents_of(self.jobs)
+
+    @cached_property
+    def first_known(self) -> list[int]:
+        later = {index for news in self.news for index in news.added}
+        return [index for index in range(len(self.jobs)) if index not in later]
+
+    def final_jobs(self) -> dict[int, Job]:
+        """The work as it stands after all the news."""
+        jobs = dict(enumerate(self.jobs))
+        for news in self.news:
+            for index, due in news.new_due.items():
+                jobs[index] = jobs[index]._replace(due=due)
+            for index in news.cancelled:
+                del jobs[index]
+        return jobs
+
+    def date_of(self, day: int) -> date:
+        return self.start + timedelta(day)
+
+    def deadline(self, job: Job) -> str:
+        return NO_DEADLINE if job.due is None else self.date_of(job.due).isoformat()
+
+
+class Progress:
+    """The clock, and the work that has been asked for and not yet done or cancelled."""
+
+    def __init__(self, problem: PlanProblem) -> None:
+        self.problem = problem
+        self.day = 0
+        self.cost = 0.0
+        self.open = {index: problem.jobs[index] for index in problem.first_known}
+        self.news_read = 0
+
+    def do(self, index: int) -> int:
+        """Do an open job, and return how many days late it is."""
+        job = self.open.pop(index)
+        self.day += job.duration
+        late = job.days_late(self.day)
+        self.cost += job.weight * late
+        return late
+
+    def read_news(self) -> bool:
+        """Apply the news that is due, and say whether there was any."""
+        schedule, before = self.problem.news, self.news_read
+        while self.news_read < len(schedule) and schedule[self.news_read].day <= self.day:
+            news = schedule[self.news_read]
+            self.news_read += 1
+            for index in news.added:
+                self.open[index] = self.problem.jobs[index]
+            for index in news.cancelled:
+                self.open.pop(index, None)
+            for index, due in news.new_due.items():
+                if index in self.open:
+                    self.open[index] = self.open[index]._replace(due=due)
+        return self.news_read > before
+
+    def is_ready(self, index: int) -> bool:
+        return index in self.open and self.open.keys().isdisjoint(self.open[index].after)
+
+    def ready(self) -> list[int]:
+        return [index for index in self.open if self.is_ready(index)]
+
+
+def dependents_of(jobs: Sequence[Job]) -> list[list[int]]:
+    dependents: list[list[int]] = [[] for _ in jobs]
+    for index, job in enumerate(jobs):
+        for prerequisite in job.after:
+            dependents[prerequisite].append(index)
+    return dependents
+
+
+def order_cost(jobs: Sequence[Job], order: Sequence[int]) -> float:
+    day, cost = 0, 0.0
+    for index in order:
+        day += jobs[index].duration
+        cost += jobs[index].weight * jobs[index].days_late(day)
+    return cost
+
+
+def subproblem(chosen: dict[int, Job], first_day: int) -> list[Job]:
+    """These jobs alone, renumbered, as seen from `first_day`. Other prerequisites count as met."""
+    place = {index: position for position, index in enumerate(chosen)}
+    return [
+        job._replace(
+            due=None if job.due is None else job.due - first_day,
+            after=tuple(place[index] for index in job.after if index in place),
+        )
+        for job in chosen.values()
+    ]
