@@ -10,11 +10,13 @@ if TYPE_CHECKING:
     from daywork.core.errors import CapacityError as CapacityError
     from daywork.core.errors import ProtocolError as ProtocolError
     from daywork.core.registry import make as make
+    from daywork.tools.session import ToolSession as ToolSession
 
 __getattr__ = lazy_exports(
     CapacityError="daywork.core.errors",
     Client="daywork.client.websocket",
     HttpClient="daywork.client.http",
     ProtocolError="daywork.core.errors",
+    ToolSession="daywork.tools.session",
     make="daywork.core.registry",
 )

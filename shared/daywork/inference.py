@@ -11,9 +11,10 @@ from rich.table import Table
 
 from daywork.agents.base import Agent
 from daywork.agents.headline import is_drill, mean_score
-from daywork.agents.play import open_env, play
+from daywork.agents.play import play
 from daywork.core.models import DayworkObservation
 from daywork.core.spec import EnvSpec, Task
+from daywork.recording import open_env
 
 
 class LoggedEpisode:

@@ -5,13 +5,12 @@ import json
 import pytest
 
 import daywork
-from daywork.agents.base import Agent, GaveUp
 from daywork.agents.endpoint import find_endpoint
 from daywork.agents.lookup import get_agent
 from daywork.agents.play import play
 from daywork.core.registry import get_spec
-from daywork.core.tools import action_from_call, call_from_action, tools_of
 from daywork.evaluation.replay import first_difference
+from daywork.tools.schemas import action_from_call, call_from_action, tools_of
 from support.episodes import actions_of, every_task
 from support.scripted_model import ScriptedModel, calls, fails, says
 
@@ -163,21 +162,12 @@ def test_giving_up_scores_no_more_than_submitting():
     spec, stray = get_spec("task_manager"), {"command": "add", "title": "Made up"}
     actions = [stray, *actions_of(spec.name, "brief", agent="oracle")[:-2]]
 
-    class WalksAway(Agent):
-        name = "walks away"
-
-        def start(self, spec, env, rng):
-            def policy(seen):
-                if seen.step_count == len(actions):
-                    raise GaveUp("enough")
-                return actions[seen.step_count]
-
-            return policy
-
-    env = daywork.make(spec.name)
-    record = play(env, WalksAway(), spec, spec.task("brief"), 1)
-    running = env.state.observation["score"]
-    assert record["score"] == env.step({"command": "submit"}).score < running
+    session = daywork.ToolSession(spec.name, task_id="brief", seed=1)
+    for action in actions:
+        session.call(*call_from_action(spec.action_model(**action)))
+    record, running = session.record(), session.observation.score
+    session.call("submit")
+    assert record["score"] == session.score < running
     assert first_difference(record) is None
 
 

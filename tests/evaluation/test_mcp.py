@@ -9,7 +9,7 @@ from mcp.client.stdio import stdio_client
 
 from daywork import make
 from daywork.core.registry import get_spec
-from daywork.core.tools import call_from_action
+from daywork.tools.schemas import call_from_action
 from support.episodes import actions_of, every_env, trace
 from support.evaluation import daywork
 from support.processes import BIN
@@ -31,7 +31,7 @@ def test_the_official_client_lists_the_tools_and_finishes_an_episode(env):
             listed = (await session.list_tools()).tools
             assert [tool.name for tool in listed] == ["read_task", *model.verbs]
             for name, arguments, named in (
-                ("reset", {}, "read_task"),
+                ("reset", {}, calls[0][0]),
                 (calls[0][0], {"x": 1}, "x"),
             ):
                 refusal = await session.call_tool(name, arguments)

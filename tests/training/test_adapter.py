@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 import daywork
 from daywork.agents.lookup import get_agent
 from daywork.agents.play import play
-from daywork.agents.prompt import chat_tools
 from daywork.core.registry import env_names, get_spec
+from daywork.tools.schemas import chat_tools
 from daywork.training import environment_factory, seeded_dataset
 from daywork.training.adapter import tool_methods
 from support.processes import Server, eventually
@@ -39,7 +39,10 @@ def test_the_reward_is_the_final_score_or_the_dense_sum(env, seed):
 def test_a_live_server_gives_the_same_rollout(url, env):
     with environment_factory(url=url) as factories:
         record, rollout = play_through_tools(factories, env, 3)
-    assert (rollout.rewards, rollout.get_reward()) == (record["rewards"], record["score"])
+    assert (rollout.session.recording.rewards, rollout.get_reward()) == (
+        record["rewards"],
+        record["score"],
+    )
 
 
 @pytest.mark.parametrize("env", env_names())
@@ -54,7 +57,7 @@ def test_bad_calls_and_calls_after_the_end_change_nothing():
     rollout.reset(task_id="easy", seed=0)
     assert "priority" in rollout.add(title="A", priority="Soon")
     assert "unknown field" in rollout.add(title="A", self="B")
-    assert rollout.rewards == []
+    assert rollout.session.recording.rewards == []
     for title in "AB":
         rollout.add(title=title)
     rollout.list()
@@ -84,7 +87,7 @@ def test_walking_away_pays_no_more_than_submitting(reward):
             getattr(rollout, action.pop("command"))(**action)
     submits.submit()
     assert leaves.get_reward() == pytest.approx(submits.get_reward(), abs=1e-5)
-    assert leaves.get_reward() < leaves.seen.score - 1e-3
+    assert leaves.get_reward() < leaves.session.observation.score - 1e-3
 
 
 def test_mistakes_are_named():

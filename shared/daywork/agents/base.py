@@ -1,4 +1,4 @@
-"""What the play loop needs of any agent."""
+"""What `play` needs of any agent."""
 
 from abc import ABC, abstractmethod
 from random import Random
@@ -6,10 +6,7 @@ from typing import Any
 
 from daywork.core.policy import Policy
 from daywork.core.spec import EnvSpec
-
-
-class GaveUp(Exception):
-    """The agent can go no further. The episode ends at the score it has."""
+from daywork.recording import Recording
 
 
 class Agent(ABC):
@@ -23,9 +20,18 @@ class Agent(ABC):
         return self.name
 
     @abstractmethod
+    def play(self, recording: Recording, rng: Random) -> None:
+        """Plays until the episode is over, or the agent gives up."""
+
+
+class PolicyAgent(Agent):
+    """Chooses one action from each observation."""
+
+    @abstractmethod
     def start(self, spec: EnvSpec, env: Any, rng: Random) -> Policy:
         """The policy for the episode that `env` has just begun."""
 
-    def details(self, policy: Policy, last_observation: Any) -> dict[str, Any]:
-        """What to add to the episode's record."""
-        return {}
+    def play(self, recording: Recording, rng: Random) -> None:
+        policy = self.start(recording.spec, recording.env, rng)
+        while not recording.done:
+            recording.step(policy(recording.observation))

@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 from random import Random
 from typing import Any
 
-from daywork.agents.base import Agent
+from daywork.agents.base import Agent, PolicyAgent
 from daywork.core.environment import DayworkEnvironment
 from daywork.core.errors import ProtocolError, unknown
 from daywork.core.policy import Policy
@@ -16,7 +16,7 @@ from daywork.core.spec import EnvSpec
 
 
 @dataclass
-class BuiltInAgent(Agent):
+class BuiltInAgent(PolicyAgent):
     name: str
 
     def start(self, spec: EnvSpec, env: Any, rng: Random) -> Policy:
@@ -26,7 +26,7 @@ class BuiltInAgent(Agent):
         return policy
 
 
-class OracleAgent(Agent):
+class OracleAgent(PolicyAgent):
     name = "oracle"
     in_process_only = True
 
@@ -40,7 +40,7 @@ class OracleAgent(Agent):
 
 
 @dataclass
-class UserAgent(Agent):
+class UserAgent(PolicyAgent):
     """`module:callable`: a function of the observation, or a class built for each episode."""
 
     name: str

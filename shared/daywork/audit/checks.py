@@ -7,7 +7,6 @@ from functools import cached_property, partial
 from itertools import permutations
 from typing import Any
 
-from daywork.agents.play import RECORD_FORMAT
 from daywork.audit import findings
 from daywork.audit.arena import Arena, Play, Player, PlayFailed
 from daywork.audit.cast import Cast
@@ -20,6 +19,7 @@ from daywork.audit.vocabulary import Vocabulary
 from daywork.core.registry import select_tasks
 from daywork.core.spec import EnvSpec, Task
 from daywork.core.splits import SEEDS_IN_SPLIT
+from daywork.recording import RECORD_FORMAT
 
 NOISE_LEVELS = (0.1, 0.2, 0.3, 0.4, 0.5)
 RESETS_PER_SEED = 10

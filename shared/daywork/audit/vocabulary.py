@@ -12,7 +12,7 @@ from daywork.audit.cast import Cast
 from daywork.core.errors import ProtocolError
 from daywork.core.limits import MAX_NAME_LENGTH
 from daywork.core.models import DayworkAction
-from daywork.core.tools import tools_of
+from daywork.tools.schemas import tools_of
 
 DONOR_SEEDS = range(3)
 NONSENSE = "no such thing"

@@ -16,10 +16,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from daywork.core.registry import get_spec
-    from daywork.mcp_stdio import serve_episode
+    from daywork.tools.mcp_stdio import serve_episode
+    from daywork.tools.session import ToolSession
 
     task_id = args.task and args.task.removeprefix(f"{args.env}/")
     options = {"task_id": task_id, "seed": args.seed, "split": args.split, "config": args.config}
-    serve_episode(get_spec(args.env), options)
+    serve_episode(ToolSession(args.env, **options))
     return 0

@@ -42,11 +42,16 @@ class DayworkEnvironment(Environment[ActT, ObsT, DayworkState]):
             raise ProtocolError(NO_EPISODE)
         return self._episode
 
+    def resume(self, episode: Episode) -> ObsT:
+        """Takes over an episode that was begun elsewhere."""
+        self._episode = episode
+        return self._typed(episode.observation())
+
     def reset(self, seed: int | None = None, episode_id: str | None = None, **options: Any) -> ObsT:
         parsed = validate(ResetOptions, {"seed": seed, "episode_id": episode_id, **options})
-        self._episode = Episode(self.spec, parsed, self._turn)
+        episode = Episode(self.spec, parsed, self._turn)
         self._turn += takes_a_turn(parsed)
-        return self._typed(self._episode.observation())
+        return self.resume(episode)
 
     def step(
         self, action: ActT | Mapping[str, Any], timeout_s: float | None = None, **unused: Any

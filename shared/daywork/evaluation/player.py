@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from daywork.agents.base import Agent
-from daywork.agents.play import new_record, open_env, play
+from daywork.agents.play import play, reset_options
 from daywork.core.registry import get_spec
 from daywork.evaluation.plan import Plan
 from daywork.evaluation.runs import Job, Outcome, encode, outcome_of
+from daywork.recording import new_record, open_env
 
 
 class Played(NamedTuple):
@@ -46,7 +47,11 @@ class Work:
         }
 
     def lost(self, job: Job, reason: str) -> dict[str, Any]:
-        return new_record(**self.arguments(job)) | {"error": reason}
+        problem = reset_options(
+            self.agent, job.task_id, job.seed, self.plan.split, self.plan.options
+        )
+        record = new_record(self.agent.name, get_spec(job.env), problem, job.rollout)
+        return record | {"error": reason}
 
 
 class Player:

@@ -6,9 +6,11 @@ from openenv.core.env_server.mcp_types import JsonRpcErrorCode, JsonRpcRequest, 
 from pydantic import BaseModel
 
 from daywork.core.errors import ProtocolError, validate
-from daywork.core.registry import route
-from daywork.core.tools import action_from_call, tools_of
+from daywork.core.registry import make, route
+from daywork.recording import Recording
 from daywork.server.sessions import Session
+from daywork.tools import mcp
+from daywork.tools.session import ToolSession
 
 
 class ToolCall(BaseModel):
@@ -42,19 +44,11 @@ def answer_rpc(data: Any, session: Session) -> dict[str, Any]:
 
 def _list_tools(params: dict[str, Any], session: Session) -> dict[str, Any]:
     spec = session.current.spec if session.current else session.mount or route(None)[0]
-    return {
-        "tools": [
-            {"name": tool.name, "description": tool.description, "inputSchema": tool.parameters}
-            for tool in tools_of(spec.action_model)
-        ]
-    }
+    return {"tools": mcp.list_tools(spec)}
 
 
 def _call_tool(params: dict[str, Any], session: Session) -> dict[str, Any]:
     call, episode = validate(ToolCall, params, "params"), session.episode
-    seen = episode.step(action_from_call(episode.spec.action_model, call.name, call.arguments))
-    return {
-        "content": [{"type": "text", "text": seen["text"] or seen["message"]}],
-        "structuredContent": seen,
-        "isError": seen["error"] is not None,
-    }
+    env = make(episode.spec.name)
+    tools = ToolSession.of(Recording(env, episode.spec, {}, env.resume(episode)))
+    return mcp.call_tool(tools, call.name, call.arguments)

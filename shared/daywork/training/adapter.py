@@ -7,14 +7,13 @@ from contextlib import ExitStack
 from functools import cache, partial
 from typing import Any, ClassVar, Literal, Self
 
-from daywork.agents.play import open_env
-from daywork.agents.prompt import action_from_arguments
-from daywork.core.episode import abandoned_score
 from daywork.core.errors import ProtocolError, unknown
 from daywork.core.options import ResetOptions
 from daywork.core.registry import env_names, get_spec
 from daywork.core.spec import EnvSpec
-from daywork.core.tools import Tool, tools_of
+from daywork.recording import Recording, open_env
+from daywork.tools.schemas import Tool, tools_of
+from daywork.tools.session import OVER, ToolSession
 
 REWARDS = ("score", "dense")
 # As JSON text, these survive a dataset whose rows differ in shape.
@@ -25,18 +24,15 @@ _TYPES = {"string": str, "integer": int, "number": float, "boolean": bool, "obje
 class Rollout:
     """One episode at a time. A subclass for each environment adds a method for each tool.
 
-    TRL offers every other public method to the model, so the rest are functions of this module.
+    TRL offers every other public method to the model, so it has no others.
     """
 
     spec: ClassVar[EnvSpec]
+    session: ToolSession
 
     def __init__(self, env: Any, reward: str) -> None:
         self.env = env
         self.dense = reward == "dense"
-        self.options: dict[str, Any] = {}
-        self.seen: Any = None
-        self.actions: list[dict[str, Any]] = []
-        self.rewards: list[float] = []
         self.error: str | None = None
 
     def reset(self, **row: Any) -> str:
@@ -47,50 +43,34 @@ class Rollout:
         for name in JSON_COLUMNS:
             if isinstance(text := options[name], str):
                 options[name] = json.loads(text)
-        self.options, self.actions, self.rewards, self.error = options, [], [], None
-        return _look(self, self.env.reset(**options | {"view": "text"}))
+        self.session = ToolSession.of(
+            Recording.start(self.env, self.spec, options | {"view": "text"})
+        )
+        self.error = None
+        return self.session.opening
 
     def get_reward(self) -> float | None:
         """None after an outage, which makes TRL leave the rollout out."""
         if self.error:
             return None
-        score = final_score(self)
+        session, score = self.session, self.session.score
+        if not self.dense:
+            return score
         # Walking away must not dodge what the last step would have taken back.
-        return float(sum(self.rewards) + min(0, score - self.seen.score)) if self.dense else score
+        return sum(session.recording.rewards) + min(0.0, score - session.observation.score)
 
-
-def final_score(rollout: Rollout) -> float:
-    if rollout.seen.done:
-        return float(rollout.seen.score)
-    return abandoned_score(rollout.spec, rollout.options, rollout.actions)
-
-
-def call_tool(rollout: Rollout, name: str, arguments: Any) -> str:
-    """What the model reads after a call. A call that fits no schema uses no step."""
-    if rollout.error or rollout.seen.done:
-        return "The episode is over."
-    try:
-        action = action_from_arguments(rollout.spec.action_model, name, arguments)
-        text = _look(rollout, rollout.env.step(action))
-    except ProtocolError as fault:
-        return f"Error: {fault}"
-    except Exception as outage:
-        # TRL would show it to the model and go on, and the rollout would be blamed.
-        rollout.error = f"{type(outage).__name__}: {outage}"
-        return "The episode is over."
-    rollout.actions.append(action.as_json())
-    rollout.rewards.append(rollout.seen.reward)
-    return text
+    def _call(self, name: str, arguments: dict[str, Any]) -> str:
+        try:
+            return OVER if self.error else self.session.call(name, arguments)
+        except Exception as outage:
+            # TRL would show it to the model and go on, and the rollout would be blamed.
+            self.error = f"{type(outage).__name__}: {outage}"
+            return OVER
 
 
 def tool_methods(rollout: Rollout) -> list[Callable[..., str]]:
     """In the order in which TRL lists them."""
     return [getattr(rollout, name) for name in sorted(rollout.spec.action_model.verbs)]
-
-
-def _look(rollout: Rollout, result: Any) -> str:
-    rollout.seen = getattr(result, "observation", result)
-    return str(rollout.seen.text)
 
 
 class Factories(dict[str, Callable[[], Rollout]]):
@@ -126,7 +106,7 @@ def rollout_class(env: str) -> type[Rollout]:
     """TRL logs each environment's reward under the name of this class."""
     spec = get_spec(env)
     tools = tools_of(spec.action_model)
-    taken = {"spec", *dir(Rollout(None, "score"))}
+    taken = {"spec", "session", *dir(Rollout(None, "score"))}
     for tool in tools:
         if tool.name.startswith("_") or tool.name in taken:
             raise ProtocolError(f"{env}: the TRL adapter cannot offer a tool named {tool.name}")
@@ -137,7 +117,7 @@ def _method(tool: Tool) -> Callable[..., str]:
     """Transformers reads a tool's schema from its signature, hints and docstring."""
 
     def method(self: Rollout, /, **arguments: Any) -> str:
-        return call_tool(self, tool.name, arguments)
+        return self._call(tool.name, arguments)
 
     fields, required = tool.parameters["properties"], tool.parameters["required"]
     hints = {name: _hint(schema) for name, schema in fields.items()}

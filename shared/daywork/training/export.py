@@ -5,14 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from daywork.agents.prompt import chat_tools
-from daywork.core.episode import Episode
 from daywork.core.errors import ProtocolError, validate
-from daywork.core.options import ResetOptions
 from daywork.core.registry import get_spec
-from daywork.core.tools import call_from_action
 from daywork.evaluation.runs import outcome_of
-from daywork.training.rows import opening
+from daywork.tools.schemas import call_from_action, chat_tools
+from daywork.tools.session import ToolSession
 
 # TRL has no done signal: a rollout ends when the model replies without a call.
 CLOSING = {"role": "assistant", "content": "Done."}
@@ -53,22 +50,18 @@ def _played_again(record: dict[str, Any]) -> list[dict[str, Any]]:
     """Most agents never saw the text view, so it is produced now."""
     spec = get_spec(record["env"])
     problem = {name: record[name] for name in ("task_id", "split", "seed")}
-    episode = Episode(spec, validate(ResetOptions, record["options"] | problem | {"view": "text"}))
-    messages = opening(episode.observation()["text"])
+    session = ToolSession(spec.name, **record["options"] | problem)
     for given in record["actions"]:
-        action = validate(spec.action_model, given, "action")
-        name, arguments = call_from_action(action)
+        name, arguments = call_from_action(validate(spec.action_model, given, "action"))
         call = {"type": "function", "function": {"name": name, "arguments": arguments}}
-        messages.append({"role": "assistant", "content": "", "tool_calls": [call]})
-        messages.append({"role": "tool", "name": name, "content": episode.step(action)["text"]})
-    if episode.done:
-        messages.append(CLOSING)
-    if (episode.task.version, episode.abandon()) != (record["version"], record["score"]):
+        session.reply({"role": "assistant", "content": "", "tool_calls": [call]})
+    version = spec.task(record["task_id"]).version
+    if (version, session.score) != (record["version"], record["score"]):
         raise ProtocolError(
             f"it scored {record['score']} on version {record['version']} of the task, and scores "
-            f"{episode.score} on version {episode.task.version}; run `daywork eval` again"
+            f"{session.score} on version {version}; run `daywork eval` again"
         )
-    return messages
+    return session.messages + [CLOSING] * session.done
 
 
 def _as_recorded(record: dict[str, Any]) -> list[dict[str, Any]]:

@@ -4,46 +4,35 @@ import sys
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 import torch
 
-from daywork.agents.play import new_record
 from daywork.evaluation.folder import open_run
 from daywork.evaluation.plan import Plan
 from daywork.evaluation.player import Played
 from daywork.evaluation.runs import Job
 from daywork.evaluation.summary import Summary, summarise
-from daywork.training.adapter import (
-    Rollout,
-    call_tool,
-    environment_factory,
-    final_score,
-    tool_methods,
-)
+from daywork.training.adapter import Rollout, environment_factory, tool_methods
 from daywork.training.model import Learner
 from daywork.training.prefix_tree import PrefixTree
-from daywork.training.rows import opening, row_of
+from daywork.training.rows import row_of
 from daywork.training.settings import Settings
 
 
 @dataclass
 class _Chat:
-    job: Job
     rollout: Rollout
-    messages: list[dict[str, Any]]
     opening_tokens: int = 0
-    gave_up: str | None = None
 
     @property
     def going(self) -> bool:
-        return not (self.gave_up or self.rollout.error or self.rollout.seen.done)
+        return not (self.rollout.error or self.rollout.session.done)
 
 
 @dataclass
 class HeldOut:
-    """Episodes end as they do in GRPO: on a reply with no call, or when the tokens are spent."""
+    """Replies are read as `daywork eval` reads them, within the token limits of GRPO."""
 
     learner: Learner
     settings: Settings
@@ -71,20 +60,19 @@ class HeldOut:
         torch.manual_seed(self.settings.seed + jobs[0].seed)
         tree = PrefixTree(self.learner.model) if self.settings.share_prefixes else None
         with environment_factory(url=self.settings.url) as factories, self.learner.autocast():
-            chats = []
-            for job in jobs:
-                rollout = factories[job.env]()
-                chats.append(_Chat(job, rollout, opening(rollout.reset(**row_of(plan, job)))))
+            chats = [_Chat(factories[job.env]()) for job in jobs]
+            for chat, job in zip(chats, jobs, strict=True):
+                chat.rollout.reset(**row_of(plan, job))
             while prompted := [(c, ids) for c in chats if c.going and (ids := self._prompt(c))]:
                 replies = self._replies([ids for _, ids in prompted], tree)
                 for (chat, prompt), reply in zip(prompted, replies, strict=True):
                     self._act(chat, prompt, reply)
-        return [_record(name, plan, chat) for chat in chats]
+        return [c.rollout.session.recording.record(name, error=c.rollout.error) for c in chats]
 
     def _prompt(self, chat: _Chat) -> list[int]:
         """Empty when the episode has no tokens left."""
         ids: list[int] = self.learner.tokenizer.apply_chat_template(
-            chat.messages,
+            chat.rollout.session.messages,
             tools=tool_methods(chat.rollout),
             add_generation_prompt=True,
             return_dict=False,
@@ -92,7 +80,7 @@ class HeldOut:
         chat.opening_tokens = chat.opening_tokens or len(ids)
         context = self.learner.model.config.max_position_embeddings
         if len(ids) >= min(chat.opening_tokens + self.settings.episode_tokens, context):
-            chat.gave_up = "it ran out of tokens"
+            chat.rollout.session.recording.gave_up = "it ran out of tokens"
             return []
         return ids
 
@@ -124,26 +112,14 @@ class HeldOut:
         tokenizer = self.learner.tokenizer
         try:
             said = tokenizer.parse_response(reply, prefix=prompt, tools=tool_methods(chat.rollout))
-            calls = [each["function"] for each in said.get("tool_calls") or ()]
-            named = [(call["name"].strip(), call.setdefault("arguments", {})) for call in calls]
+            for call in said.get("tool_calls") or ():
+                call["function"]["name"] = call["function"]["name"].strip()
+                call["function"].setdefault("arguments", {})
         except (ValueError, TypeError, LookupError, AttributeError):
             # A malformed call is only text, as it is to TRL.
-            said, named = {"content": tokenizer.decode(reply, skip_special_tokens=True)}, []
-        chat.messages.append({"role": "assistant", "content": "", **said})
-        if not named:
-            chat.gave_up = "it replied without a tool call"
-        for name, arguments in named:
-            answer = call_tool(chat.rollout, name, arguments)
-            chat.messages.append({"role": "tool", "name": name, "content": answer})
-
-
-def _record(name: str, plan: Plan, chat: _Chat) -> dict[str, Any]:
-    rollout, job = chat.rollout, chat.job
-    spec, seen = rollout.spec, rollout.seen
-    agent: Any = SimpleNamespace(name=name, view="text")
-    record = new_record(agent, spec, spec.task(job.task_id), job.seed, plan.split, plan.options, 0)
-    record |= {"actions": rollout.actions, "rewards": rollout.rewards, "messages": chat.messages}
-    if rollout.error:
-        return record | {"error": rollout.error}
-    passed = bool(seen.grade and seen.grade.passed)
-    return record | {"score": final_score(rollout), "passed": passed, "gave_up": chat.gave_up}
+            said = {"content": tokenizer.decode(reply, skip_special_tokens=True)}
+        cut_off = reply[-1] not in self.learner.stop_tokens
+        try:
+            chat.rollout.session.reply({"role": "assistant", "content": "", **said}, cut_off)
+        except ConnectionError as outage:
+            chat.rollout.error = f"ConnectionError: {outage}"

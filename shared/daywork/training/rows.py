@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from daywork.agents.prompt import SYSTEM_PROMPT
+from daywork.agents.settings import SYSTEM_PROMPT
 from daywork.evaluation.plan import Plan, make_plan
 from daywork.evaluation.runs import Job
 from daywork.training.adapter import JSON_COLUMNS
@@ -13,14 +13,10 @@ if TYPE_CHECKING:
     from datasets import Dataset
 
 
-def opening(text: str = "") -> list[dict[str, Any]]:
-    """A chat's first messages, as the `llm` agent has them. TRL appends the problem to the last."""
-    return [{"role": "system", "content": SYSTEM_PROMPT}, {"role": "user", "content": text}]
-
-
 def row_of(plan: Plan, job: Job) -> dict[str, Any]:
     return {
-        "prompt": opening(),
+        # TRL appends the opening text to the last message.
+        "prompt": [{"role": "system", "content": SYSTEM_PROMPT}, {"role": "user", "content": ""}],
         "environment": job.env,
         "task_id": job.task_id,
         "split": plan.split,

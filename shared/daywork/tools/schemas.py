@@ -1,7 +1,7 @@
 """An action model as tools: one for each verb. Chat models, TRL and MCP all use these."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cache
 from typing import Any
 
@@ -28,6 +28,10 @@ def tools_of(model: type[DayworkAction]) -> tuple[Tool, ...]:
         parameters = {"type": "object", "properties": properties, "required": required}
         tools.append(Tool(name, verb.description, parameters))
     return tuple(tools)
+
+
+def chat_tools(model: type[DayworkAction]) -> list[dict[str, Any]]:
+    return [{"type": "function", "function": asdict(tool)} for tool in tools_of(model)]
 
 
 def action_from_call(

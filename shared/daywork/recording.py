@@ -1,0 +1,101 @@
+"""An episode in play, in this process or on a server, and its line in a run."""
+
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
+from typing import Any, Self
+
+from daywork.client.websocket import Client
+from daywork.core.episode import abandoned_score
+from daywork.core.errors import validate
+from daywork.core.models import DayworkObservation
+from daywork.core.registry import make
+from daywork.core.spec import EnvSpec
+
+RECORD_FORMAT = 1
+_NAMING_THE_PROBLEM = ("task_id", "split", "seed", "index")
+
+OnStep = Callable[[dict[str, Any], DayworkObservation], None]
+
+
+def open_env(name: str, url: str | None = None) -> AbstractContextManager[Any]:
+    """An environment on the server at `url`, or else in this process."""
+    return Client(url, name).sync() if url else make(name)
+
+
+def new_record(
+    agent: str, spec: EnvSpec, options: Mapping[str, Any], rollout: int = 0
+) -> dict[str, Any]:
+    """The record of an episode before its first step. `options` name a task and a seed."""
+    return {
+        "format": RECORD_FORMAT,
+        "env": spec.name,
+        "task_id": options["task_id"],
+        "version": spec.task(options["task_id"]).version,
+        "split": options.get("split", "train"),
+        "seed": options["seed"],
+        "options": {k: v for k, v in options.items() if k not in _NAMING_THE_PROBLEM},
+        "rollout": rollout,
+        "agent": agent,
+        "actions": [],
+        "rewards": [],
+        "score": None,
+        "passed": None,
+        "error": None,
+    }
+
+
+class Recording:
+    """Steps `env`, which was reset with `options` and now shows `observation`."""
+
+    def __init__(
+        self, env: Any, spec: EnvSpec, options: Mapping[str, Any], observation: DayworkObservation
+    ) -> None:
+        self.env, self.spec, self.observation = env, spec, observation
+        given = {name: value for name, value in options.items() if value is not None}
+        self.options = given | {"task_id": observation.task_id, "seed": observation.seed}
+        self.actions: list[dict[str, Any]] = []
+        self.rewards: list[float] = []
+        # Why the player stopped before the game did.
+        self.gave_up: str | None = None
+        # More fields for the record, such as a model's chat.
+        self.details: dict[str, Any] = {}
+        self.on_step: OnStep | None = None
+
+    @classmethod
+    def start(cls, env: Any, spec: EnvSpec, options: Mapping[str, Any]) -> Self:
+        return cls(env, spec, options, _observation(env.reset(**options)))
+
+    @property
+    def done(self) -> bool:
+        return self.observation.done or self.gave_up is not None
+
+    def step(self, given: Any) -> DayworkObservation:
+        action = validate(self.spec.action_model, given, "action")
+        self.observation = seen = _observation(self.env.step(action))
+        self.actions.append(action.as_json())
+        self.rewards.append(seen.reward or 0.0)
+        if self.on_step:
+            self.on_step(self.actions[-1], seen)
+        return seen
+
+    def score(self) -> float:
+        """The score if play stops now."""
+        seen = self.observation
+        return seen.score if seen.done else abandoned_score(self.spec, self.options, self.actions)
+
+    def record(self, agent: str, rollout: int = 0, error: str | None = None) -> dict[str, Any]:
+        """A line of `episodes.jsonl`. With an `error` the episode is lost, and has no score."""
+        record = new_record(agent, self.spec, self.options, rollout)
+        record.update(actions=self.actions[:], rewards=self.rewards[:], error=error)
+        if error is None:
+            grade = self.observation.grade
+            record.update(score=self.score(), passed=bool(grade and grade.passed))
+            if not self.observation.done:
+                record["gave_up"] = self.gave_up or "play stopped"
+        return record | self.details
+
+
+def _observation(result: Any) -> DayworkObservation:
+    # A client wraps the observation in a `StepResult`; an environment does not.
+    observation: DayworkObservation = getattr(result, "observation", result)
+    return observation
