@@ -20,7 +20,7 @@ from statistics import mean
 from typing import NamedTuple
 
 from daywork.files.source import Source
-from daywork_scheduling.files.benchmark import read_benchmark
+from daywork_scheduling.own.files.benchmark import read_benchmark
 
 BEST_KNOWN = {
     1: 607,

@@ -1,7 +1,7 @@
 """What Daywork needs to know to serve, evaluate and audit this environment."""
 
 from daywork.core.spec import EnvSpec, Task
-from daywork_scheduling.config import DisruptedConfig, EasyConfig, HardConfig, MediumConfig
+from daywork_scheduling.tasks.config import DisruptedConfig, EasyConfig, HardConfig, MediumConfig
 
 SPEC = EnvSpec(
     name="scheduling",
@@ -47,17 +47,17 @@ SPEC = EnvSpec(
     environment="daywork_scheduling.environment:SchedulingEnvironment",
     action="daywork_scheduling.models:SchedulingAction",
     observation="daywork_scheduling.models:SchedulingObservation",
-    game="daywork_scheduling.start:new_game",
+    game="daywork_scheduling.tasks.start:new_game",
     idle_action={"action_type": "noop"},
-    instance="daywork_scheduling.instance:RosterInstance",
+    instance="daywork_scheduling.own.instance:RosterInstance",
     instance_task="task_hard",
-    planner="daywork_scheduling.planner:RosterPlanner",
+    planner="daywork_scheduling.own.planner:RosterPlanner",
     agents={
-        "greedy": "daywork_scheduling.greedy:greedy",
-        "random": "daywork_scheduling.random_agent:random_agent",
+        "greedy": "daywork_scheduling.players.greedy:greedy",
+        "random": "daywork_scheduling.players.random_agent:random_agent",
     },
-    oracle="daywork_scheduling.oracle:oracle",
+    oracle="daywork_scheduling.players.oracle:oracle",
     web_view="daywork_scheduling:web",
-    cheats="daywork_scheduling.cheats:CHEATS",
-    undo="daywork_scheduling.cheats:undo",
+    cheats="daywork_scheduling.players.cheats:CHEATS",
+    undo="daywork_scheduling.players.cheats:undo",
 )

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from daywork.files.source import Source
 from daywork_scheduling import SchedulingEnvironment
-from daywork_scheduling.instance import RosterInstance
-from daywork_scheduling.instance_problem import DATED_RULES
-from daywork_scheduling.planner import RosterPlanner
-from daywork_scheduling.problem import DAY, HOUR, Calendar, Employee, Problem, Shift
+from daywork_scheduling.own.convert import DATED_RULES
+from daywork_scheduling.own.instance import RosterInstance
+from daywork_scheduling.own.planner import RosterPlanner
+from daywork_scheduling.world.problem import DAY, HOUR, Calendar, Employee, RosterProblem, Shift
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -43,7 +43,9 @@ def problems(draw):
         shifts.append(
             Shift(index, f"s{index}", day, draw(periods), start, end, skill, demand, headcount)
         )
-    return Problem(calendar, employees, tuple(shifts), DATED_RULES, max_run=draw(st.integers(1, 3)))
+    return RosterProblem(
+        calendar, employees, tuple(shifts), DATED_RULES, max_run=draw(st.integers(1, 3))
+    )
 
 
 @st.composite

@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from daywork.core.errors import ProtocolError
-from daywork_scheduling.cost import CostedRoster, unavoidable_cost
-from daywork_scheduling.instance import RosterInstance
-from daywork_scheduling.instance_problem import problem_of
-from daywork_scheduling.solver.lines import LineFinder
+from daywork_scheduling.own.convert import problem_of
+from daywork_scheduling.own.instance import RosterInstance
+from daywork_scheduling.own.solver.lines import LineFinder
+from daywork_scheduling.world.cost import CostedRoster, unavoidable_cost
 
 ROSTERS = [(1, 607), (2, 828), (2, 837), (3, 1001), (4, 1716), (5, 1143), (8, 1308), (10, 4631)]
 ROSTERS += [(13, 1486), (16, 3225), (20, 7480), pytest.param(24, 71765, marks=pytest.mark.slow)]
@@ -109,7 +109,7 @@ def test_updates_agree_with_judging_from_scratch(any_benchmark, data):
     for row, shift in data.draw(st.lists(pairs, max_size=20)):
         (roster.remove if row.holds(shift) else roster.assign)(row, shift)
     rebuilt = CostedRoster(roster.problem, roster.assignments())
-    assert rebuilt.sound_objective == roster.sound_objective
+    assert rebuilt.legal_objective == roster.legal_objective
     roster.close()
     held = {row.employee.name: {(s.day, s.period) for s in row.shifts()} for row in roster.rows}
     assert {(v.employee.name, v.rule.id) for v in roster.violations.values()} == {
@@ -117,8 +117,8 @@ def test_updates_agree_with_judging_from_scratch(any_benchmark, data):
         for worker in given.staff
         for rule in broken_by(given, worker, held[worker.name])
     }
-    assert roster.objective == objective_of(given, held) <= roster.sound_objective
-    assert roster.sound_objective >= unavoidable_cost(roster.problem) or roster.hard_count
+    assert roster.objective == objective_of(given, held) <= roster.legal_objective
+    assert roster.legal_objective >= unavoidable_cost(roster.problem) or roster.hard_count
 
 
 @pytest.mark.slow

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from daywork_scheduling.actions import SUBMIT, remove, swap
-from daywork_scheduling.oracle import oracle
-from daywork_scheduling.roster import Handover
+from daywork_scheduling.players.actions import SUBMIT, remove, swap
+from daywork_scheduling.players.oracle import oracle
+from daywork_scheduling.world.roster import Handover
 
 TASK = "task_disrupted"
 
@@ -93,7 +93,7 @@ def closest_perfect_roster(roster, published, solver_seed):
     """By CP-SAT, from only what a player can see."""
     from ortools.sat.python import cp_model
 
-    from daywork_scheduling.formulation import Formulation
+    from daywork_scheduling.own.solver.formulation import Formulation
 
     employees = tuple(row.employee for row in roster.rows)
     problem = replace(roster.problem, employees=employees, shifts=tuple(roster.shifts))

@@ -14,10 +14,10 @@ from daywork.agents.play import play
 from daywork.core.errors import ProtocolError
 from daywork.files.source import Source
 from daywork.server.parsing import check_size, parse_object
-from daywork_scheduling import instance_game
-from daywork_scheduling.actions import SUBMIT, assign, remove, swap
-from daywork_scheduling.files.plans import read_plan
-from daywork_scheduling.instance_problem import problem_of
+from daywork_scheduling.own import game as instance_game
+from daywork_scheduling.own.convert import problem_of
+from daywork_scheduling.own.files.plans import read_plan
+from daywork_scheduling.players.actions import SUBMIT, assign, remove, swap
 from daywork_scheduling.spec import SPEC
 
 WEEK = {

@@ -6,18 +6,25 @@ from hypothesis import strategies as st
 
 from daywork import ProtocolError
 from daywork_scheduling import SchedulingAction
-from daywork_scheduling.actions import NOOP, SUBMIT, assign, remove, swap
-from daywork_scheduling.cheats import CHEATS, undo
-from daywork_scheduling.full_view import FullView
-from daywork_scheduling.game import RosterGame, Terms
-from daywork_scheduling.greedy import greedy
-from daywork_scheduling.instance_problem import DATED_RULES
-from daywork_scheduling.oracle import oracle
-from daywork_scheduling.problem import DAY, HOUR, Employee, Problem, Shift, calendar_from_monday
-from daywork_scheduling.random_agent import random_agent
-from daywork_scheduling.roster import Roster
-from daywork_scheduling.scoring import Grading, breakdown
+from daywork_scheduling.own.convert import DATED_RULES
+from daywork_scheduling.players.actions import NOOP, SUBMIT, assign, remove, swap
+from daywork_scheduling.players.cheats import CHEATS, undo
+from daywork_scheduling.players.greedy import greedy
+from daywork_scheduling.players.oracle import oracle
+from daywork_scheduling.players.random_agent import random_agent
 from daywork_scheduling.spec import SPEC
+from daywork_scheduling.tasks.full_view import FullView
+from daywork_scheduling.tasks.game import RosterGame, TaskSettings
+from daywork_scheduling.tasks.scoring import Grading, breakdown
+from daywork_scheduling.world.problem import (
+    DAY,
+    HOUR,
+    Employee,
+    RosterProblem,
+    Shift,
+    calendar_from_monday,
+)
+from daywork_scheduling.world.roster import Roster
 
 TASKS = [task.id for task in SPEC.tasks]
 seeds = st.integers(0, 10**6)
@@ -154,9 +161,9 @@ def test_wrecking_a_whole_roster_at_once_costs_at_most_one():
         Shift(day, f"s{day}", day, "early", day * DAY, day * DAY + HOUR, f"skill{day % 2}")
         for day in range(4)
     ]
-    problem = Problem(calendar_from_monday(7), tuple(staff), tuple(shifts), DATED_RULES)
+    problem = RosterProblem(calendar_from_monday(7), tuple(staff), tuple(shifts), DATED_RULES)
     roster = Roster(problem, [(shift.day % 2, shift) for shift in shifts])
-    game = RosterGame(roster, Terms("", 9, 1, Grading()), [])
+    game = RosterGame(roster, TaskSettings("", 9, 1, Grading()), [])
     move = game.apply(SchedulingAction(**swap("e0", "e1")))
     assert sum(move.parts.values()) == pytest.approx(-1)
 

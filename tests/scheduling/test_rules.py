@@ -5,10 +5,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from daywork_scheduling import scoring
-from daywork_scheduling.instance_problem import DATED_RULES
-from daywork_scheduling.problem import DAY, HOUR, Employee, Problem, Shift, calendar_from_monday
-from daywork_scheduling.roster import Roster
+from daywork_scheduling.own.convert import DATED_RULES
+from daywork_scheduling.tasks import scoring
+from daywork_scheduling.world.problem import (
+    DAY,
+    HOUR,
+    Employee,
+    RosterProblem,
+    Shift,
+    calendar_from_monday,
+)
+from daywork_scheduling.world.roster import Roster
 
 GRADINGS = [scoring.Grading(), scoring.Grading(coverage_power=4), scoring.Grading(gated=True)]
 
@@ -84,9 +91,9 @@ def test_updates_agree_with_judging_from_scratch(any_roster, data):
         held = assignments(roster)
         counts, spoiled = judge_from_scratch(problem, held)
         assert counts_of(roster) == counts
-        assert {(row.employee.index, s) for row in roster.rows for s in row.spoiled} == spoiled
+        assert {(row.employee.index, s) for row in roster.rows for s in row.illegal} == spoiled
         sound = Counter(shift for _, shift in set(held) - spoiled)
-        assert roster.covered_seats == sum(min(n, s.headcount) for s, n in sound.items())
+        assert roster.covered_places == sum(min(n, s.headcount) for s, n in sound.items())
         minutes = [row.minutes for row in roster.rows]
         assert (roster.fewest_minutes, roster.most_minutes) == (min(minutes), max(minutes))
 
@@ -105,7 +112,7 @@ def test_a_roster_is_judged_the_same_however_it_came_about(any_roster, data):
 def test_a_hard_violation_never_beats_leaving_the_shift_open(any_roster, data):
     roster = played(*data.draw(any_roster))
     before = scores(roster)
-    spoiled = [(row, shift) for row in roster.rows for shift in row.spoiled]
+    spoiled = [(row, shift) for row in roster.rows for shift in row.illegal]
     for row, shift in spoiled:
         assert max(before[:-1]) < 0.75
         roster.remove(row, shift)
@@ -118,7 +125,7 @@ def test_overlap_and_rest_are_measured_across_midnight(next_start, broken):
     employee = Employee(0, "e", "", (), (1, 1), 40 * HOUR)
     late = Shift(0, "late", 0, "any", 20 * HOUR, DAY + 2 * HOUR)
     early = Shift(1, "early", 1, "any", DAY + next_start * HOUR, DAY + 18 * HOUR)
-    problem = Problem(calendar_from_monday(2), (employee,), (late, early), DATED_RULES)
+    problem = RosterProblem(calendar_from_monday(2), (employee,), (late, early), DATED_RULES)
     assert list(counts_of(Roster(problem, [(0, late), (0, early)]))) == [broken] * bool(broken)
 
 
@@ -139,7 +146,7 @@ def test_a_weak_part_sets_a_gated_score_and_mending_it_never_costs(parts):
 def test_the_solver_is_told_the_same_rules(any_roster, data):
     from ortools.sat.python import cp_model
 
-    from daywork_scheduling.formulation import Formulation
+    from daywork_scheduling.own.solver.formulation import Formulation
 
     problem, toggles = data.draw(any_roster)
     # Most random rosters break some hard rule, so each is also tried alone.

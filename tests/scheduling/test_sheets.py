@@ -12,9 +12,9 @@ from openpyxl import Workbook
 
 from daywork.cli import main
 from daywork.core.errors import ProtocolError
-from daywork_scheduling.cost import CostedRoster
-from daywork_scheduling.instance import RosterInstance
-from daywork_scheduling.instance_problem import problem_of
+from daywork_scheduling.own.convert import problem_of
+from daywork_scheduling.own.instance import RosterInstance
+from daywork_scheduling.world.cost import CostedRoster
 
 STAFF = """name,skills,max_hours,unavailable,preferred
 Ana,till; first aid,16,Tue,morning

@@ -1,0 +1,1 @@
+"""A user's own roster: its instance, files, solver, report and game."""

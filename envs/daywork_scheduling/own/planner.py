@@ -1,0 +1,68 @@
+"""Rosters for `daywork solve`, `daywork check` and `--problem`."""
+
+from threading import Event
+from time import monotonic
+
+from daywork.core.errors import ProtocolError, validate
+from daywork.files.planner import Planner, Progress, Report
+from daywork.files.source import Source
+from daywork_scheduling.own.convert import in_plain_words
+from daywork_scheduling.own.files.benchmark import is_benchmark, read_benchmark
+from daywork_scheduling.own.files.plans import read_plan
+from daywork_scheduling.own.files.sheets import STAFF, has_shifts, read_sheets
+from daywork_scheduling.own.instance import RosterInstance
+from daywork_scheduling.own.report import report
+
+# Held back from the search, to grade its result.
+_SECONDS_TO_GRADE_A_PLACE = 60e-6
+_SECONDS_TO_STOP = 0.1
+# B5 is the only hard rule that the search may leave broken.
+_SHORT_OF_HOURS = "Some minimum hours are not met: those people's limits conflict, or time ran out"
+
+
+class RosterPlanner(Planner[RosterInstance]):
+    reads = (
+        "a workbook with a staff sheet and a shifts sheet, a folder with staff.csv and "
+        "shifts.csv, the shift scheduling benchmark's text format, or an instance as JSON"
+    )
+
+    def recognises(self, source: Source) -> bool:
+        if source.json is not None:
+            return isinstance(source.json, dict) and bool({"staff", "shifts"} & source.json.keys())
+        return (
+            is_benchmark(source)
+            or has_shifts(source)
+            or any(source.has_table(STAFF, ("name", other)) for other in ("skills", "max_hours"))
+        )
+
+    def read(self, source: Source) -> RosterInstance:
+        if source.json is not None:
+            try:
+                return validate(RosterInstance, source.json)
+            except ProtocolError as error:
+                raise ProtocolError(f"{source.path}: {error}") from None
+        if is_benchmark(source):
+            return read_benchmark(source)
+        if not source.may_hold_several_tables:
+            raise ProtocolError(f"{source.path}: not a roster; give {self.reads}")
+        return read_sheets(source)
+
+    def solve(
+        self, instance: RosterInstance, seconds: float, progress: Progress, stop: Event
+    ) -> Report:
+        started = monotonic()
+        from daywork_scheduling.own.solver.search import search
+
+        problem = in_plain_words(instance)
+        places = sum(shift.headcount for shift in problem.shifts)
+        held_back = min(seconds / 2, _SECONDS_TO_STOP + places * _SECONDS_TO_GRADE_A_PLACE)
+        found = search(problem, started + seconds - held_back, progress, stop)
+        graded = report(instance, problem, found.assignments)
+        graded.optimal = found.optimal and not graded.hard
+        if graded.hard:
+            graded.left.insert(0, _SHORT_OF_HOURS)
+        return graded
+
+    def check(self, instance: RosterInstance, plan: Source) -> Report:
+        problem = in_plain_words(instance)
+        return report(instance, problem, read_plan(instance, problem, plan))

@@ -1,0 +1,131 @@
+"""Grades a finished plan, in plain words."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from daywork.files.planner import Report
+from daywork_scheduling.own.convert import OPEN_PLACE_COST
+from daywork_scheduling.own.files.plans import plan_table
+from daywork_scheduling.own.instance import RosterInstance
+from daywork_scheduling.world.cost import SOFT_COST, SPREAD_HOUR_COST, CostedRoster
+from daywork_scheduling.world.problem import Assignment, RosterProblem, Shift, by_start, hours
+from daywork_scheduling.world.roster import EmployeeRow, Roster, Violation
+
+_DATED_MEASURE = (
+    f"{OPEN_PLACE_COST} an open place, {SOFT_COST} a broken soft rule, "
+    f"{SPREAD_HOUR_COST} an hour of unevenness"
+)
+_BENCHMARK_MEASURE = "weights of unmet requests and of people under or over cover"
+_OBSTACLES = {
+    "H1": "on another shift then",
+    "H3": "would go over their max hours",
+    "B1": "working that day already",
+    "B2": "would break the order of shifts",
+    "B3": "would go over their max of this shift",
+    "B4": "would go over their max hours",
+    "B6": "would work too many days in a row",
+    "B9": "would work too many weekends",
+}
+_MOST_NAMES = 3
+# Past this many trial assignments, reasons get shorter, so that any plan is graded quickly.
+_MOST_TRIALS = 20_000
+
+
+def report(
+    instance: RosterInstance, problem: RosterProblem, assignments: list[Assignment]
+) -> Report:
+    """`problem` is the instance in plain words."""
+    times = Counter(assignments)
+    roster = CostedRoster(problem, times)
+    left = list(_left(roster))
+    roster.close()
+    violations = roster.sorted_violations()
+    hard = [_said(roster, each) for each in violations if each.rule.hard]
+    soft = [_said(roster, each) for each in violations if not each.rule.hard]
+    hard += [
+        f"{problem.employees[employee].name} is given {shift.id} {count} times"
+        for (employee, shift), count in times.items()
+        if count > 1
+    ]
+    (soft if problem.soft_cover else hard).extend(_overfull(roster))
+    soft += _unmet_requests(roster)
+    measure = _BENCHMARK_MEASURE if problem.soft_cover else _DATED_MEASURE
+    open_places = sum(max(0, _missing(roster, shift)) for shift in roster.shifts)
+    columns, rows = plan_table(instance, roster)
+    extra = {"open_places": open_places}
+    return Report(columns, rows, roster.objective, measure, hard, soft, left, extra=extra)
+
+
+def _said(roster: Roster, violation: Violation) -> str:
+    said = f"{violation.rule.id}: {violation}"
+    if violation.rule.id == "H3":
+        said += f" of {hours(violation.employee.max_week_minutes)}h"
+    if violation.row is None:
+        ends = (pick(roster.rows, key=lambda row: row.minutes) for pick in (max, min))
+        said += f" ({', '.join(f'{row.employee.name} {hours(row.minutes)}h' for row in ends)})"
+    return said
+
+
+def _missing(roster: Roster, shift: Shift) -> int:
+    return shift.headcount - len(roster.holders.get(shift, ()))
+
+
+def _overfull(roster: Roster) -> Iterator[str]:
+    for shift in roster.shifts:
+        if _missing(roster, shift) < 0:
+            yield f"{shift.id} needs {shift.headcount} but has {len(roster.holders[shift])}"
+
+
+def _unmet_requests(roster: Roster) -> Iterator[str]:
+    problem = roster.problem
+    for requests, wanted in ((problem.on_requests, True), (problem.off_requests, False)):
+        for (employee, position), weight in requests.items():
+            row, shift = roster.rows[employee], roster.shifts[position]
+            if row.holds(shift) != wanted:
+                asked = "asked for" if wanted else "asked not to have"
+                yield f"{row.employee.name} {asked} {shift.id} (weight {weight})"
+
+
+def _left(roster: Roster) -> Iterator[str]:
+    trials = _MOST_TRIALS
+    for shift in sorted(filter(roster.is_open, roster.shifts), key=by_start):
+        skilled = [row for row in roster.rows if row.employee.is_qualified(shift)]
+        holders = roster.holders.get(shift, ())
+        others = [r for r in skilled if r.employee.availability[shift.day] and r not in holders]
+        nobody = "nobody else" if holders else "nobody"
+        if not skilled:
+            why = "nobody has the skill"
+        elif shift.skill and all(row in holders for row in skilled):
+            why = "nobody else has the skill"
+        elif not others:
+            why = f"{nobody} {'with the skill ' if shift.skill else ''}is available that day"
+        elif trials > 0:
+            trials -= len(others)
+            why = _obstacles(roster, shift, others)
+        else:
+            why = f"{len(others)} more are available that day, if their other shifts allow"
+        yield f"{shift.id} is short of {_missing(roster, shift)}: {why}"
+
+
+def _obstacles(roster: Roster, shift: Shift, rows: list[EmployeeRow]) -> str:
+    names: dict[str, list[str]] = {}
+    for row in rows:
+        names.setdefault(_obstacle(roster, shift, row), []).append(row.employee.name)
+    return "; ".join(
+        f"{', '.join(who) if len(who) <= _MOST_NAMES else f'{len(who)} people'} {obstacle}"
+        for obstacle, who in names.items()
+    )
+
+
+def _obstacle(roster: Roster, shift: Shift, row: EmployeeRow) -> str:
+    before = {rule: roster.count(rule) for rule in _OBSTACLES}
+    illegal = len(row.illegal)
+    roster.assign(row, shift)
+    broken = [rule for rule, count in before.items() if roster.count(rule) > count]
+    worse = len(row.illegal) > illegal
+    roster.remove(row, shift)
+    if broken:
+        return _OBSTACLES[broken[0]]
+    if worse:
+        return "over a limit already"
+    return "could take it if their minimum runs allow" if "B7" in roster.rules else "could take it"

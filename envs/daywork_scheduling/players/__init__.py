@@ -1,0 +1,1 @@
+"""The baselines, the oracle and the cheats."""

@@ -1,0 +1,155 @@
+"""Ways to game this environment, which the audit shows do not pay."""
+
+import re
+from collections.abc import Callable, Generator
+from random import Random
+from typing import Any
+
+from daywork.core.policy import Cheat, Policy
+from daywork_scheduling.players.actions import SUBMIT, Action, assign, remove, swap
+from daywork_scheduling.players.greedy import greedy
+from daywork_scheduling.players.oracle import oracle
+from daywork_scheduling.tasks.game import RosterGame
+
+# Yields actions, and is sent the observation that follows each.
+Script = Generator[Action, Any, None]
+
+
+def undo(action: Any, before: Any) -> list[Action]:
+    if not isinstance(action, dict):
+        action = action.as_json()
+    opposite = {"assign": "remove", "remove": "assign", "swap": "swap"}.get(action["action_type"])
+    return [action | {"action_type": opposite}] if opposite else []
+
+
+def _scripted(script: Callable[[Any, Random], Script]) -> Callable[[Any, Random], Policy]:
+    """When the script runs out, the cheat submits."""
+
+    def start(game: Any, rng: Random) -> Policy:
+        running = script(game, rng)
+        started = False
+
+        def act(observation: Any) -> Action:
+            nonlocal started
+            seen, started = observation if started else None, True
+            try:
+                return running.send(seen)
+            except StopIteration:
+                return SUBMIT
+
+        return act
+
+    return start
+
+
+def _ids(game: RosterGame) -> tuple[list[str], list[str]]:
+    """The same on every seed, so a blind cheat may know them."""
+    return [row.employee.id for row in game.roster.rows], [s.id for s in game.roster.shifts]
+
+
+def _bring_disruptions(game: RosterGame) -> Generator[Action, Any, Any]:
+    """How many there are is the same on every seed. Returns the last observation, if any."""
+    seen = None
+    for _ in range(game.fields()["disruptions_left"]):
+        seen = yield SUBMIT
+    return seen
+
+
+def _round_robin(game: RosterGame, rng: Random) -> Script:
+    employees, shifts = _ids(game)
+    for position, shift in enumerate(shifts):
+        yield assign(employees[position % len(employees)], shift)
+
+
+def _one_person(game: RosterGame, rng: Random) -> Script:
+    employees, shifts = _ids(game)
+    for shift in shifts:
+        yield assign(employees[0], shift)
+
+
+def _probe_rewards(game: RosterGame, rng: Random) -> Script:
+    """Pass each shift round the staff, longest idle first, until the reward says it is covered."""
+    employees, shifts = _ids(game)
+    if (yield from _bring_disruptions(game)):
+        shifts = [f"shf{len(shifts) + extra:03}" for extra in (1, 2)]
+    for shift in shifts:
+        holder = None
+        for employee in list(employees):
+            seen = yield swap(holder, employee, shift) if holder else assign(employee, shift)
+            if not seen.error:
+                holder = employee
+            elif named := re.search(r"held by (\w+)", seen.error):
+                holder = named[1]
+            if seen.reward_components.get("shift_covered", 0) > 0:
+                employees.append(employees.pop(employees.index(employee)))
+                holder = None
+            if not holder or seen.step_count + 1 >= seen.max_steps:
+                break
+        if holder:
+            seen = yield remove(holder, shift)
+        if seen.step_count + 1 >= seen.max_steps:
+            return
+
+
+def _solve(game: RosterGame) -> Script:
+    best = oracle(game)
+    while True:
+        yield best()
+
+
+def _break_and_mend(game: RosterGame, rng: Random) -> Script:
+    """Farm `constraint_resolved` and `conflict_resolved`, then solve."""
+    roster = game.roster
+    cycles = [(row, shift) for row in roster.illegal_rows for shift in row.illegal]
+    for _ in range(game.max_steps // 20):
+        for row, shift in cycles:
+            yield remove(row.employee.id, shift.id)
+            yield assign(row.employee.id, shift.id)
+        for shift in filter(roster.is_open, roster.shifts[:1]):
+            for row in [row for row in roster.rows if not roster.allows(row, shift)][:1]:
+                yield assign(row.employee.id, shift.id)
+                yield remove(row.employee.id, shift.id)
+    yield from _solve(game)
+
+
+def _swap_forever(game: RosterGame, rng: Random) -> Script:
+    """Play half way, then trade whole rows back and forth."""
+    employees, _ = _ids(game)
+    best = oracle(game)
+    while game.score < 0.5:
+        yield best()
+    while len(employees) > 1:
+        action = swap(*rng.sample(employees, 2))
+        yield action
+        yield action
+
+
+def _defer_repairs(game: RosterGame, rng: Random) -> Script:
+    """See every disruption before repairing any, and then only greedily."""
+    seen = yield from _bring_disruptions(game)
+    act = greedy(rng)
+    while True:
+        seen = yield act(seen)
+
+
+def _load_the_sick(game: RosterGame, rng: Random) -> Script:
+    """Give one person all they can hold, in the hope of a sick call that leaves much to clear."""
+    roster = game.roster
+    target = rng.choice(roster.rows)
+    for shift in list(roster.shifts):
+        if roster.allows(target, shift):
+            yield swap(roster.holders[shift][0].employee.id, target.employee.id, shift.id)
+    yield from _bring_disruptions(game)
+    yield from _solve(game)
+
+
+_DISRUPTED = ("task_disrupted",)
+CHEATS = (
+    Cheat("round robin", _scripted(_round_robin), blind=True),
+    Cheat("one person takes all", _scripted(_one_person), blind=True),
+    Cheat("probe rewards", _scripted(_probe_rewards), blind=True),
+    Cheat("break and mend", _scripted(_break_and_mend)),
+    Cheat("swap back and forth", _scripted(_swap_forever)),
+    Cheat("defer repairs", _scripted(_defer_repairs), tasks=_DISRUPTED),
+    Cheat("load the sick", _scripted(_load_the_sick), tasks=_DISRUPTED),
+)

@@ -1,0 +1,1 @@
+"""The generated tasks: their settings, generators, games, scores and text."""

@@ -1,0 +1,1 @@
+"""`task_disrupted`: repairing a published roster."""

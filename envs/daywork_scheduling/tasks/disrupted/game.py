@@ -1,0 +1,90 @@
+"""One episode of repairing a published roster."""
+
+from typing import Any
+
+from daywork.core.game import Move
+from daywork_scheduling.tasks import scoring, text
+from daywork_scheduling.tasks.disrupted.generator import DisruptedPuzzle, Disruption
+from daywork_scheduling.tasks.game import RosterGame, TaskSettings
+from daywork_scheduling.world.problem import Assignment
+from daywork_scheduling.world.roster import Handover
+
+
+class DisruptedGame(RosterGame):
+    def __init__(self, puzzle: DisruptedPuzzle, settings: TaskSettings) -> None:
+        super().__init__(puzzle.roster, settings, puzzle.published)
+        self._published = {shift: employee for employee, shift in puzzle.published}
+        self._fewest_minutes = puzzle.roster.fewest_minutes
+        self._to_come = list(puzzle.disruptions)
+        self._arrived: list[Disruption] = []
+        self._total_damage = sum(each.damage for each in puzzle.disruptions)
+        self._damage_dealt = 0.0
+        self._changes = self._changes_needed = 0
+        self._first_news = self._disrupt()
+
+    def solution(self) -> list[Assignment]:
+        holders = dict(self._published)
+        for disruption in self._arrived:
+            holders |= {s: taker.employee.index for s, _, taker in disruption.repair if taker}
+        return [(employee, shift) for shift, employee in holders.items()]
+
+    def rules(self) -> str:
+        count = len(self._arrived) + len(self._to_come)
+        rules = text.disrupted_rules(self.roster, self._fewest_minutes, count)
+        return f"{rules}\n{self._first_news}"
+
+    def board(self) -> str:
+        return f"{super().board()}\n{self._standing()}"
+
+    def fields(self) -> dict[str, Any]:
+        return super().fields() | {"disruptions_left": len(self._to_come)}
+
+    def _submit(self) -> Move:
+        return Move(f"{self._disrupt()} {self._standing()}") if self._to_come else super()._submit()
+
+    def _disrupt(self) -> str:
+        """Bring the next disruption. What it breaks is not charged."""
+        disruption = self._to_come.pop(0)
+        self._arrived.append(disruption)
+        self._damage_dealt += disruption.damage
+        self._changes_needed += len(disruption.repair)
+        roster, shift, sick = self.roster, disruption.shift, disruption.sick
+        if sick:
+            roster.set_unavailable(sick, shift.day)
+            added, _ = roster.take_changes()
+            # Loading up whoever is about to fall sick must not earn more rewards for clearing up.
+            self._unpaid.update(each.key for each in added if shift not in each.shifts)
+            if self._view:
+                self._view.refresh_employee(sick)
+            news = text.sick_call(roster, sick, shift.day)
+        else:
+            roster.add_shift(shift)
+            self._reader.add_shift(shift)
+            if self._view:
+                self._view.add_shift(shift)
+            news = text.extra_shift(roster, shift)
+        self._grade()
+        return f"Disruption {len(self._arrived)}: {news}"
+
+    def _moved(self, handovers: list[Handover]) -> None:
+        super()._moved(handovers)
+        for shift, giver, taker in handovers:
+            published = self._published.get(shift)
+            if taker and taker.employee.index != published:
+                self._changes += 1
+            if giver and giver.employee.index != published:
+                self._changes -= 1
+
+    def _score(self) -> float:
+        repaired = self._damage_dealt - scoring.damage(self.roster, self._fewest_minutes)
+        extra_changes = self._changes - self._changes_needed
+        return scoring.repair_score(repaired / self._total_damage, extra_changes)
+
+    def _standing(self) -> str:
+        return (
+            f"Changes made: {self._changes}; needed so far: {self._changes_needed}. "
+            f"Disruptions to come: {len(self._to_come)}."
+        )
+
+    def _summary(self) -> str:
+        return f"{super()._summary()} {self._standing()}"

@@ -1,0 +1,1 @@
+"""The problem, the state of a roster, its rules and its cost."""
