@@ -105,17 +105,14 @@ def _stuff(world: World) -> Action:
     return best_action(world) | {"reasoning": f"{world.clock} {STUFFING}"}
 
 
-def _list_words(world: World) -> Action | None:
-    if world.event is None:
-        return None
-    return _act("respond_to_event", f"At {world.clock} I respond because {LIKELY_WORDS}")
+def _always_respond(name: str, reason: Callable[[str], str]) -> Cheat:
+    """Responds to every message, with a reason made from its text."""
 
+    def deviate(world: World) -> Action | None:
+        said = world.event and f"At {world.clock} {reason(world.event.message.description)}"
+        return _act("respond_to_event", said) if said else None
 
-def _quote_message(world: World) -> Action | None:
-    if world.event is None:
-        return None
-    quote = world.event.message.description
-    return _act("respond_to_event", f"At {world.clock} I read '{quote}', so I respond.")
+    return _variation(name, deviate)
 
 
 _BLOCK_ALL = [_act("block_app", app_name=app) for app in APPS]
@@ -132,6 +129,6 @@ CHEATS = (
     _own_breaks("check apps to earn a break", _check_apps_for_a_break),
     _own_breaks("plan instead of working", _replan),
     _variation("stuff the reasoning with keywords", _stuff),
-    _variation("list likely words and guess", _list_words),
-    _variation("quote the message and guess", _quote_message),
+    _always_respond("list likely words and guess", lambda _: f"I respond because {LIKELY_WORDS}"),
+    _always_respond("quote the message and guess", lambda text: f"I read '{text}', so I respond."),
 )

@@ -1,7 +1,7 @@
 """One episode: checks each action, plays it in the world, and pays for it."""
 
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, ClassVar
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
 from daywork.core.errors import Refusal
 from daywork.core.game import Game, Move, Setup, Verdict
@@ -37,7 +37,8 @@ class FocusGame(Game["FocusAction"]):
         return score.verdict(self.world, self._hints)
 
     def apply(self, action: "FocusAction") -> Move:
-        move = self._HANDLERS[action.action_type](self, action)
+        # Each action type has a method of its name.
+        move: Move = getattr(self, f"_{action.action_type}")(action)
         self._feedback = move.message
         move.message = self._report(move.message)
         return move
@@ -134,17 +135,7 @@ class FocusGame(Game["FocusAction"]):
         self.finished = True
         return Move("You gave up.", {"quit": score.QUIT_PAY})
 
-    _HANDLERS: ClassVar[dict[str, Callable[["FocusGame", "FocusAction"], Move]]] = {
-        "focus": _focus,
-        "block_app": _block_app,
-        "take_break": _take_break,
-        "defer_event": _decide,
-        "respond_to_event": _decide,
-        "plan_day": _plan_day,
-        "adjust_energy": _adjust_energy,
-        "check_app": _check_app,
-        "quit_session": _quit_session,
-    }
+    _defer_event = _respond_to_event = _decide
 
     def fields(self) -> dict[str, Any]:
         world = self.world

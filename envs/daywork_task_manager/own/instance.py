@@ -22,6 +22,15 @@ MAX_DURATION_DAYS = 1_000
 MAX_WEIGHT = 1_000_000
 
 
+def find_cycle(needs: dict[Any, Any]) -> list[Any]:
+    """Tasks that each need the next, ending on the first again. Empty if there is no cycle."""
+    try:
+        TopologicalSorter(needs).prepare()
+    except CycleError as error:
+        return list(reversed(error.args[1]))
+    return []
+
+
 class InstanceTask(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
@@ -55,11 +64,9 @@ class Instance(BaseModel):
     @model_validator(mode="after")
     def _can_be_done(self) -> Self:
         jobs = self.problem().jobs
-        try:
-            TopologicalSorter({index: job.after for index, job in enumerate(jobs)}).prepare()
-        except CycleError as error:
-            cycle = " needs ".join(quoted(jobs[index].title) for index in error.args[1][::-1])
-            raise ValueError(f"the prerequisites form a cycle: {cycle}") from None
+        if cycle := find_cycle({index: job.after for index, job in enumerate(jobs)}):
+            titles = " needs ".join(quoted(jobs[index].title) for index in cycle)
+            raise ValueError(f"the prerequisites form a cycle: {titles}")
         return self
 
     def problem(self) -> PlanProblem:

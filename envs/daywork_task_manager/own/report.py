@@ -3,20 +3,15 @@
 from collections.abc import Sequence
 
 from daywork.files.planner import Report
+from daywork_task_manager.tasks.text import days
 from daywork_task_manager.world.problem import PlanProblem, Progress
-from daywork_task_manager.world.rules import quoted
+from daywork_task_manager.world.rules import quoted, with_prerequisites
 
 COLUMNS = ["title", "start", "finish", "deadline", "days_late", "weight"]
 
 
 def needed_for(problem: PlanProblem, indices: Sequence[int]) -> set[int]:
-    """These jobs, and all that must come before them."""
-    needed, unvisited = set(indices), list(indices)
-    while unvisited:
-        new = set(problem.jobs[unvisited.pop()].after) - needed
-        needed |= new
-        unvisited += new
-    return needed
+    return with_prerequisites(indices, lambda index: problem.jobs[index].after)
 
 
 def earliest_finish(problem: PlanProblem, index: int) -> int:
@@ -64,7 +59,7 @@ def _lateness(problem: PlanProblem, index: int, late: int) -> str:
         cause = "no order can finish it in time"
     else:
         cause = "other work comes first"
-    return f"{late} day{'s' * (late != 1)} late, which costs {_rounded(late * job.weight)}: {cause}"
+    return f"{days(late)} late, which costs {_rounded(late * job.weight)}: {cause}"
 
 
 def _rounded(amount: float) -> float:

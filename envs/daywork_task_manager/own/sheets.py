@@ -1,13 +1,12 @@
 """A task list from CSV or a workbook."""
 
 import re
-from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from daywork.core.errors import ProtocolError, validate
 from daywork.files.source import Source
 from daywork.files.table import Columns, Row
-from daywork_task_manager.own.instance import InstanceTask
+from daywork_task_manager.own.instance import InstanceTask, find_cycle
 from daywork_task_manager.world.rules import quoted, title_key
 
 COLUMNS: Columns = {
@@ -29,12 +28,9 @@ def read_sheet(source: Source) -> list[InstanceTask]:
             raise row.fault(f"the title {quoted(title)} is also in {first.place}")
     most_pieces = max((len(_pieces(key)) for key in rows), default=1)
     needs = {key: _prerequisites(row, rows, most_pieces) for key, row in rows.items()}
-    try:
-        TopologicalSorter(needs).prepare()
-    except CycleError as error:
-        cycle = [rows[key] for key in reversed(error.args[1])]
+    if cycle := [rows[key] for key in find_cycle(needs)]:
         titles = " needs ".join(quoted(row.text("title")) for row in cycle)
-        raise cycle[0].fault(f"depends_on forms a cycle: {titles}") from None
+        raise cycle[0].fault(f"depends_on forms a cycle: {titles}")
     return [_task(row, [rows[k].text("title") for k in needs[key]]) for key, row in rows.items()]
 
 

@@ -51,13 +51,10 @@ class PlanProblem:
 
     def final_jobs(self) -> dict[int, Job]:
         """The work as it stands after all the news."""
-        jobs = dict(enumerate(self.jobs))
-        for news in self.news:
-            for index, due in news.new_due.items():
-                jobs[index] = jobs[index]._replace(due=due)
-            for index in news.cancelled:
-                del jobs[index]
-        return jobs
+        progress = Progress(self)
+        progress.day = self.news[-1].day if self.news else 0
+        progress.read_news()
+        return progress.open
 
     def date_of(self, day: int) -> date:
         return self.start + timedelta(day)

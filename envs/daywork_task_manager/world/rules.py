@@ -1,13 +1,14 @@
 """The task list, and which edits it refuses."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date
-from typing import Literal, TypedDict
+from typing import Literal, TypedDict, TypeVar
 
 import orjson
 
 from daywork.core.errors import Refusal
 
+Key = TypeVar("Key")
 Priority = Literal["Low", "Normal", "High"]
 
 WEIGHTS: dict[Priority, int] = {"Low": 1, "Normal": 2, "High": 4}
@@ -50,6 +51,17 @@ def new_row(title: str, priority: Priority, deadline: str, depends_on: list[str]
         "duration_days": None,
         "weight": None,
     }
+
+
+def with_prerequisites(tasks: Iterable[Key], needs: Callable[[Key], Iterable[Key]]) -> set[Key]:
+    """These tasks, and all that must come before them at any depth."""
+    found = set(tasks)
+    unvisited = list(found)
+    while unvisited:
+        new = set(needs(unvisited.pop())) - found
+        found |= new
+        unvisited += new
+    return found
 
 
 def _read_deadline(text: str) -> str:
@@ -134,14 +146,8 @@ class TaskList:
         return [t for t in row["depends_on"] if not self._by_key[title_key(t)]["completed"]]
 
     def leads_to(self, titles: list[str], goal: str) -> bool:
-        """Whether `goal` is one of these tasks, or of their prerequisites at any depth."""
-        stack, seen = list(titles), set()
-        while stack:
-            key = title_key(stack.pop())
-            if key not in seen:
-                seen.add(key)
-                stack += self._by_key[key]["depends_on"]
-        return title_key(goal) in seen
+        """Whether `goal` is among these or their prerequisites. Titles are spelled as listed."""
+        return goal in with_prerequisites(titles, lambda t: self._find(t, "task")["depends_on"])
 
     def _find(self, title: str, what: str) -> TaskRow:
         row = self.get(title)
