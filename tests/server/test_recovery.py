@@ -12,6 +12,7 @@ from threading import Thread
 import pytest
 
 import daywork
+from daywork.server.process import local_server
 from support.episodes import TASKS, actions_of, dump, trace
 from support.processes import ROOT, Server, free_port
 
@@ -154,3 +155,14 @@ def test_an_episode_survives_a_90_second_pause_of_a_blocked_client(url):
                 assert [result.reward for result in results] == [0.15] * 3
 
     asyncio.run(pause())
+
+
+@every_client
+def test_a_client_gives_up_after_its_patience(connect):
+    with ExitStack() as server:
+        url = server.enter_context(local_server())
+        with connect(url, "task_manager", patience_s=0.2) as player:
+            player.reset()
+            server.close()
+            with pytest.raises(ConnectionError, match="cannot reach the server"):
+                player.step({"command": "list"})

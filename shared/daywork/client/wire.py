@@ -11,7 +11,6 @@ from daywork.core.errors import CapacityError, ProtocolError
 from daywork.core.limits import MAX_MESSAGE_BYTES
 from daywork.core.registry import get_spec
 
-DEFAULT_PATIENCE_S = 30.0
 _ENVELOPE_BYTES = 32
 
 
