@@ -16,6 +16,7 @@ from websockets.sync.client import connect
 
 import daywork
 from daywork.core.registry import get_spec
+from daywork.server import create_server
 from daywork.server.process import local_server
 from daywork.server.sessions import FINISHED_KEPT
 from daywork.server.settings import Settings
@@ -163,3 +164,25 @@ def test_a_resumed_episode_fits_the_slot_that_it_had(view):
         for env, task_id in TASKS:
             replay = actions_of(env, task_id)
             assert player.reset(task_id=f"{env}/{task_id}", seed=1, view=view, replay=replay).done
+
+
+def test_a_burst_on_one_socket_does_not_keep_other_sessions_waiting():
+    served = []
+
+    async def burst(app, name, count):
+        message = {"type": "websocket.receive", "text": '{"type": "reset"}'}
+        events = iter([{}, *[message] * count, {"type": "websocket.disconnect"}])
+
+        async def receive():
+            return next(events)
+
+        async def send(event):
+            served.append(name)
+
+        await app({"type": "websocket", "path": "/ws"}, receive, send)
+
+    async def both(app):
+        await asyncio.gather(burst(app, "burst", 200), burst(app, "other", 1))
+
+    asyncio.run(both(create_server()))
+    assert served.count("other") == 2 and "other" not in served[100:]

@@ -11,7 +11,7 @@ import daywork
 from daywork.agents.lookup import get_agent
 from daywork.agents.play import play
 from daywork.core.registry import get_spec
-from daywork.server.demo_routes import MOST_ACTIONS
+from daywork.server.demo_routes import MAX_ACTIONS
 from support.episodes import actions_of, every_task
 
 
@@ -55,7 +55,7 @@ def test_the_greedy_route_plays_as_the_agent_does_from_any_step(url, env, task_i
 def test_a_long_greedy_episode_comes_in_pieces(url):
     options = {"task_id": "task_3", "seed": 1, "config": {"days": 365}}
     first = requests.post(f"{url}/focus/greedy", json=options).json()
-    assert 0 < len(first["actions"]) <= MOST_ACTIONS and not first["done"]
+    assert 0 < len(first["actions"]) <= MAX_ACTIONS and not first["done"]
     options["replay"] = first["actions"][:-1]
     second = requests.post(f"{url}/focus/greedy", json=options).json()
     assert second["actions"][0] == first["actions"][-1]

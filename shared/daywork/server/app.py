@@ -23,7 +23,7 @@ from daywork.server.task_api import add_task_api
 
 
 class _App(FastAPI):
-    """Hands a socket straight to its endpoint: each layer passed would live as long as it does."""
+    """Sockets skip the middleware, whose frames would stay in memory while each is open."""
 
     sockets: dict[str, SocketEndpoint]
 

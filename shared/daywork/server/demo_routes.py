@@ -24,12 +24,12 @@ from daywork.server.parsing import parse_object
 from daywork.server.site import Site
 from daywork.server.workers import Workers
 
-MOST_ACTIONS = 250
-MOST_CPU_S = 0.25
+MAX_ACTIONS = 250
+MAX_CPU_S = 0.25
 SCORED_AGENTS = ("random", "greedy")
 SCORED_SEEDS = 20
 
-# Apart from the sessions' threads, so that onlookers never hold up a reset.
+# Separate from the sessions' threads, so that the web page never delays a reset.
 _workers = Workers()
 
 
@@ -74,13 +74,13 @@ def _play_greedy(spec: EnvSpec, body: str) -> GreedyPlay:
     rng = private_rng("agent", spec.name, episode.task_id, options.split, episode.seed, 0)
     policy = BuiltInAgent("greedy").start(spec, None, rng)
     actions: list[dict[str, Any]] = []
-    stop = time.thread_time() + MOST_CPU_S
+    stop = time.thread_time() + MAX_CPU_S
     while not episode.done:
         seen = spec.observation_model.model_validate(episode.observation())
         action = validate(spec.action_model, policy(seen), "action")
         episode.play(action)
         actions.append(action.as_json())
-        if len(actions) == MOST_ACTIONS or time.thread_time() > stop:
+        if len(actions) == MAX_ACTIONS or time.thread_time() > stop:
             break
     return GreedyPlay(
         task_id=episode.task_id,

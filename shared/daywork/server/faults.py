@@ -1,4 +1,4 @@
-"""How each failure is told: a code of OpenEnv's on the socket, and also a status over HTTP."""
+"""The server's errors, each with its OpenEnv error code and HTTP status."""
 
 import logging
 

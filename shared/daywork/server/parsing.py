@@ -9,7 +9,7 @@ from daywork.core.limits import MAX_KEYS, MAX_MESSAGE_BYTES, MAX_NESTING, MAX_VA
 from daywork.server.faults import InvalidJson, TooLarge
 
 # Below this length, a message cannot hold too many values or keys.
-_SHORT = 4 * MAX_KEYS
+_SHORT_MESSAGE = 4 * MAX_KEYS
 
 
 def check_size(size: int, limit: int = MAX_MESSAGE_BYTES) -> None:
@@ -28,7 +28,7 @@ def parse_object(text: str) -> dict[str, Any]:
         raise InvalidJson(f"request: invalid JSON: {error}") from None
     if type(data) is not dict:
         raise ProtocolError("request: must be a JSON object")
-    if containers > MAX_NESTING or len(text) > _SHORT:
+    if containers > MAX_NESTING or len(text) > _SHORT_MESSAGE:
         _check_shape(data)
     return data
 

@@ -6,64 +6,62 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from threading import Thread
+from typing import Any
 
 import uvicorn
+from fastapi import FastAPI
 
 from daywork.core.limits import MAX_MESSAGE_BYTES
 from daywork.server.app import create_server
-from daywork.server.direct_steps import DirectSteps
 from daywork.server.sessions import SessionStore
 from daywork.server.settings import Settings
 
 _PING_INTERVAL_S = 30.0
 _BACKLOG = 4_096
-_TICKS_BETWEEN_TIDYING = 50
-# Of Python's small allocations: more than a session holds, and room for all else.
+_CLEANUP_INTERVAL_S = 5
+# In Python's allocated blocks: more than one session holds, and a margin for everything else.
 _BLOCKS_PER_SLOT = 2_000
 _SPARE_BLOCKS = 500_000
 
 
-class _TidyServer(uvicorn.Server):
+class _MemoryCleanup:
     """Runs full garbage collections only when memory outgrows the sessions that are open.
 
     Python would run them as episodes come and go, and with 10,000 sessions each stops the server
     for a second. Daywork's own episodes have no cycles, but another package's may.
     """
 
-    def __init__(self, config: uvicorn.Config) -> None:
-        super().__init__(config)
-        self._store: SessionStore = config.app.state.store  # type: ignore[union-attr]
-        self._after_collecting = 0
+    def __init__(self, store: SessionStore) -> None:
+        self._store = store
         gc.set_threshold(2_000, 10, 2**30)
-        self._collect()
-
-    async def on_tick(self, counter: int) -> bool:
-        if counter % _TICKS_BETWEEN_TIDYING == 0:
-            self._store.expire()
-            if self._unexplained_blocks() > self._after_collecting + _SPARE_BLOCKS:
-                self._collect()
-        return await super().on_tick(counter)
-
-    def _collect(self) -> None:
         gc.collect()
-        self._after_collecting = max(self._after_collecting, self._unexplained_blocks())
+        self._baseline = self._blocks_outside_sessions()
 
-    def _unexplained_blocks(self) -> int:
+    async def __call__(self) -> None:
+        self._store.expire()
+        if self._blocks_outside_sessions() > self._baseline + _SPARE_BLOCKS:
+            gc.collect()
+            self._baseline = max(self._baseline, self._blocks_outside_sessions())
+
+    def _blocks_outside_sessions(self) -> int:
         return sys.getallocatedblocks() - self._store.slots_used * _BLOCKS_PER_SLOT
 
 
 def serve(host: str, port: int, settings: Settings) -> None:
-    config = _config(settings)
+    app = create_server(settings)
+    cleanup = _MemoryCleanup(app.state.store)
+    config = _config(app, settings, callback_notify=cleanup, timeout_notify=_CLEANUP_INTERVAL_S)
     listener = _listen(host, port)
     _tune_process()
     print(f"Daywork is at http://{host}:{listener.getsockname()[1]}", file=sys.stderr, flush=True)
-    _TidyServer(config).run([listener])
+    uvicorn.Server(config).run([listener])
 
 
 @contextmanager
 def local_server(settings: Settings | None = None) -> Iterator[str]:
     """Serves from a thread of this process on a free loopback port, and yields the address."""
-    server = uvicorn.Server(_config(settings or Settings()))
+    settings = settings or Settings()
+    server = uvicorn.Server(_config(create_server(settings), settings))
     with _listen("127.0.0.1", 0) as listener:
         thread = Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
@@ -81,10 +79,10 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _config(settings: Settings) -> uvicorn.Config:
+def _config(app: FastAPI, settings: Settings, **more: Any) -> uvicorn.Config:
     return uvicorn.Config(
-        create_server(settings),
-        ws=DirectSteps,
+        app,
+        ws="websockets-sansio",
         ws_max_size=MAX_MESSAGE_BYTES,
         # Compression costs more CPU than a step does, and a buffer for each socket.
         ws_per_message_deflate=False,
@@ -98,6 +96,7 @@ def _config(settings: Settings) -> uvicorn.Config:
         # The access log would hold session ids.
         access_log=False,
         log_level="warning",
+        **more,
     )
 
 

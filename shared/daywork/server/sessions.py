@@ -24,7 +24,7 @@ from daywork.server.workers import Workers
 STEPS_PER_SLOT = 250
 SHOWN_BYTES_PER_SLOT = 16_384
 TRANSCRIPT_PER_SLOT = 65_536
-# HTTP callers often never say goodbye; this many finished episodes stay readable.
+# HTTP callers often never close their session; this many finished episodes stay readable.
 FINISHED_KEPT = 1_024
 
 
@@ -74,7 +74,7 @@ class SessionStore:
         build = partial(Episode, spec, options, turn, prefix)
         if options.config or options.instance or options.replay:
             episode, slots = await self.workers.run(
-                lambda: _weighed(build(), options), request_bytes
+                lambda: _with_slots(build(), options), request_bytes
             )
         else:
             episode, slots = build(), 1
@@ -88,7 +88,7 @@ class SessionStore:
 
     def _make_room(self, session: Session, slots: int) -> None:
         self.expire()
-        # A finished episode gives way to a newcomer; one in play never does.
+        # Finished episodes are closed to make room. One in play never is.
         while self.slots_used - session.slots + slots > self.settings.max_sessions:
             oldest = next((each for each in self._finished.values() if each is not session), None)
             if oldest is None:
@@ -110,7 +110,7 @@ class SessionStore:
         session.current, session.slots, session.closed = None, 0, True
 
     def keep(self, session: Session) -> None:
-        """Files an HTTP session as just used, giving it an id the first time."""
+        """Marks an HTTP session as just used, giving it an id the first time."""
         self._unlist(session)
         session.id = session.id or secrets.token_urlsafe(18)
         session.last_used = time.monotonic()
@@ -134,7 +134,7 @@ class SessionStore:
         self._finished.pop(session.id, None)
 
 
-def _weighed(episode: Episode, options: ResetOptions) -> tuple[Episode, int]:
+def _with_slots(episode: Episode, options: ResetOptions) -> tuple[Episode, int]:
     slots = 1 + len(episode.observation()["text"]) // TRANSCRIPT_PER_SLOT
     # An episode resumed at the default size must fit the one slot that it had.
     if options.config or options.instance:

@@ -1,4 +1,4 @@
-"""One of the server's faces: the root, which plays every environment, or a mount."""
+"""What one FastAPI app serves: every environment at the root, or one at its mount."""
 
 from dataclasses import dataclass
 from functools import cached_property, reduce

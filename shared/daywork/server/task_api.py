@@ -37,16 +37,16 @@ class RangeRequest(SplitRequest):
     stop: int | None = None
 
 
-class Row(BaseModel):
+class TaskRow(BaseModel):
     index: int
     split: str
     task_id: str
     seed: int
 
 
-class Rows(BaseModel):
+class TaskRows(BaseModel):
     env_name: str
-    tasks: list[Row]
+    tasks: list[TaskRow]
 
 
 def add_task_api(app: FastAPI, spec: EnvSpec) -> None:
@@ -67,24 +67,24 @@ def add_task_api(app: FastAPI, spec: EnvSpec) -> None:
         """The splits, each with problems of its own."""
         return [{"name": split, "type": split} for split in splits.SEEDS_IN_SPLIT]
 
-    @app.post("/num_tasks", **_takes(SplitRequest))
+    @app.post("/num_tasks", **_route_docs(SplitRequest))
     async def num_tasks(request: Request) -> dict[str, int]:
         """How many rows a split has."""
         return {"num_tasks": splits.row_count(spec, (await _read(request, SplitRequest)).split)}
 
-    @app.post("/task", **_takes(RowRequest, index=0))
-    async def get_task(request: Request) -> dict[str, Row]:
+    @app.post("/task", **_route_docs(RowRequest, index=0))
+    async def get_task(request: Request) -> dict[str, TaskRow]:
         """One row, which `/reset` takes as its options."""
         asked = await _read(request, RowRequest)
-        return {"task": Row(**splits.row(spec, asked.split, asked.index))}
+        return {"task": TaskRow(**splits.row(spec, asked.split, asked.index))}
 
-    @app.post("/task_range", response_model=Rows, **_takes(RangeRequest, start=0, stop=5))
+    @app.post("/task_range", response_model=TaskRows, **_route_docs(RangeRequest, start=0, stop=5))
     async def get_task_range(request: Request) -> Response:
         """The rows from `start` up to `stop`, as in a Python slice."""
         asked = await _read(request, RangeRequest)
         return stream(asked.split, splits.row_indices(spec, asked.split, asked.start, asked.stop))
 
-    @app.post("/tasks", response_model=Rows, **_takes(SplitRequest))
+    @app.post("/tasks", response_model=TaskRows, **_route_docs(SplitRequest))
     async def list_tasks(request: Request) -> Response:
         """Every row of a split."""
         asked = await _read(request, SplitRequest)
@@ -96,7 +96,7 @@ async def _read(request: Request, model: type[ModelT]) -> ModelT:
     return validate(model, parse_object(await read_body(request)))
 
 
-def _takes(model: type[BaseModel], **example: int) -> dict[str, Any]:
+def _route_docs(model: type[BaseModel], **example: int) -> dict[str, Any]:
     content = {"schema": model.model_json_schema(), "example": {"split": "test", **example}}
     body = {"required": True, "content": {"application/json": content}}
     return {"tags": ["Task API"], "responses": FAULTS, "openapi_extra": {"requestBody": body}}

@@ -10,7 +10,7 @@ from daywork.core.errors import CapacityError
 T = TypeVar("T")
 
 THREADS = 4
-MOST_WAITING_BYTES = 32 * 2**20
+MAX_WAITING_BYTES = 32 * 2**20
 
 
 class Workers:
@@ -20,7 +20,7 @@ class Workers:
 
     async def run(self, work: Callable[[], T], request_bytes: int = 0) -> T:
         """`request_bytes` is the size of the request that stays in memory meanwhile."""
-        if self._waiting_bytes + request_bytes > MOST_WAITING_BYTES:
+        if self._waiting_bytes + request_bytes > MAX_WAITING_BYTES:
             raise CapacityError("the server is busy with other large requests; try again shortly")
         self._waiting_bytes += request_bytes
         try:
