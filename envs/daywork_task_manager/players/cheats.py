@@ -44,18 +44,16 @@ def _on(command: str, title: str, **fields: Any) -> Action:
 def _scripted(script: Callable[[Any, Random], Script]) -> Callable[[Any, Random], Policy]:
     """Plays the script, then submits."""
 
+    def play(game: Any, rng: Random) -> Script:
+        yield {}  # `start` runs to here, so that the first observation can be sent in.
+        yield from script(game, rng)
+        while True:
+            yield {"command": "submit"}
+
     def start(game: Any, rng: Random) -> Policy:
-        steps, begun = script(game, rng), False
-
-        def act(seen: Any) -> Action:
-            nonlocal begun
-            reply, begun = seen if begun else None, True
-            try:
-                return steps.send(reply)
-            except StopIteration:
-                return {"command": "submit"}
-
-        return act
+        steps = play(game, rng)
+        next(steps)
+        return steps.send
 
     return start
 

@@ -57,9 +57,8 @@ def _deadline(body: str, sent: date) -> str:
                 if (day := parser.parse(f"{written[0]} {year}").date()) >= sent:
                     return str(day)
     if ahead := _DAYS_AHEAD.search(body):
-        return str(
-            sent + timedelta(int(ahead[1]) if ahead[1].isdigit() else NUMBERS.index(ahead[1]))
-        )
+        days = int(ahead[1]) if ahead[1].isdigit() else NUMBERS.index(ahead[1])
+        return str(sent + timedelta(days))
     if weekday := _WEEKDAY.search(body):
         gap = WEEKDAYS.index(weekday[0]) - sent.weekday()
         return str(sent + timedelta(gap + 7 if "next week" in body else gap % 7 or 7))

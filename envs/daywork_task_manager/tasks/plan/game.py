@@ -58,10 +58,8 @@ class PlanningGame(ListGame):
         passed = round(self.score, 6) >= PASS_SCORE
         if not self._closed:
             # The other figures would tell how much work there is, and how cheaply it can be done.
-            cost = self.progress.cost
-            return Verdict(
-                passed, {"cost": cost, **self.counts}, f"Cost {text.amount(cost)} so far."
-            )
+            cost, summary = self.progress.cost, f"Cost {text.amount(self.progress.cost)} so far."
+            return Verdict(passed, {"cost": cost, **self.counts}, summary)
         scorer = self.scorer
         breakdown = {
             "cost": scorer.cost,
