@@ -13,6 +13,7 @@ from daywork.core.errors import ProtocolError
 from daywork_scheduling.own.convert import problem_of
 from daywork_scheduling.own.instance import RosterInstance
 from daywork_scheduling.own.solver.lines import LineFinder
+from daywork_scheduling.own.solver.pricing import ShiftPricing
 from daywork_scheduling.world.cost import CostedRoster, unavoidable_cost
 
 ROSTERS = [(1, 607), (2, 828), (2, 837), (3, 1001), (4, 1716), (5, 1143), (8, 1308), (10, 4631)]
@@ -119,6 +120,17 @@ def test_updates_agree_with_judging_from_scratch(any_benchmark, data):
     }
     assert roster.objective == objective_of(given, held) <= roster.legal_objective
     assert roster.legal_objective >= unavoidable_cost(roster.problem) or roster.hard_count
+
+
+@settings(max_examples=50)
+@given(data=st.data())
+def test_the_pricing_search_counts_the_same_objective(any_benchmark, data):
+    problem = problem_of(data.draw(any_benchmark))
+    pricing = ShiftPricing(problem, state=None)
+    for employee in problem.employees:
+        line = data.draw(st.lists(st.sampled_from(problem.shifts), unique_by=lambda s: s.day))
+        pricing.place(employee.index, [(employee.index, shift) for shift in line])
+    assert pricing.objective() == CostedRoster(problem, pricing.assignments()).objective
 
 
 @pytest.mark.slow

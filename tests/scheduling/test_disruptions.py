@@ -100,7 +100,8 @@ def closest_perfect_roster(roster, published, solver_seed):
     model = cp_model.CpModel()
     formulation = Formulation(problem, model)
     for shift in problem.shifts:
-        model.add(formulation.headcount(shift) == 1)
+        model.add(sum(formulation.holders[shift]) == 1)
+    model.add(formulation.uneven_hours() == 0)
     model.add_bool_and([~each for rule in formulation.breaches.values() for each in rule])
     holds = {(e.index, s): v for e, row in formulation.holds.items() for s, v in row.items()}
     model.minimize(sum(held for pair, held in holds.items() if pair not in published))

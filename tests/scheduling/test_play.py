@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from daywork import ProtocolError
 from daywork_scheduling import SchedulingAction
 from daywork_scheduling.own.convert import DATED_RULES
-from daywork_scheduling.players.actions import NOOP, SUBMIT, assign, remove, swap
+from daywork_scheduling.players.actions import SUBMIT, assign, remove, swap
 from daywork_scheduling.players.cheats import CHEATS, undo
 from daywork_scheduling.players.greedy import greedy
 from daywork_scheduling.players.oracle import oracle
@@ -201,7 +201,7 @@ def test_the_text_view_tells_what_changed_and_noop_shows_the_board(start):
     env.step(assign("emp001", "shf001"))
     said = env.step(assign("emp001", "shf002")).text
     assert said.startswith("emp001 takes shf002") and said.endswith("Breaks H1 (shf001).")
-    assert "H1 emp001's shf002 overlaps shf001" in env.step(NOOP).text
+    assert "H1 emp001's shf002 overlaps shf001" in env.step({"action_type": "noop"}).text
     assert env.step(SUBMIT).done
 
 

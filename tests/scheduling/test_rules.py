@@ -159,7 +159,8 @@ def test_the_solver_is_told_the_same_rules(any_roster, data):
         model.add(all(shift in holds for shift in row.shifts()))
         for shift, held in holds.items():
             model.add(held == row.holds(shift))
-    model.minimize(sum(sum(each) for each in formulation.breaches.values()))
+    uneven_hours = formulation.uneven_hours()
+    model.minimize(uneven_hours + sum(sum(each) for each in formulation.breaches.values()))
     solver = cp_model.CpSolver()
     solver.parameters.num_workers = 1
     status = solver.solve(model)
@@ -167,3 +168,4 @@ def test_the_solver_is_told_the_same_rules(any_roster, data):
     if not roster.hard_count:
         for rule, breaches in formulation.breaches.items():
             assert sum(map(solver.value, breaches)) == roster.count(rule)
+        assert solver.value(uneven_hours) == -(-roster.excess_spread() // HOUR)

@@ -23,12 +23,13 @@ from daywork_scheduling.world.problem import (
     RosterProblem,
     Shift,
     calendar_from_monday,
+    numbered,
 )
 
 OPEN_PLACE_COST = 100
 DATED_RULES = ("H1", "H2", "H3", "H4", "S1", "S2", "S3", "S4")
 BENCHMARK_RULES = ("H4", "B1", "B2", "B3", "B4", "B5", "B6", "B7", "B8", "B9")
-# A shift's period is the first that it starts before the end of.
+# The hour at which each period ends. A shift belongs to the period that it starts in.
 PERIOD_ENDS = ((4, "night"), (12, "morning"), (17, "afternoon"), (21, "evening"), (24, "night"))
 
 
@@ -66,7 +67,7 @@ def _dated(roster: DatedRoster) -> RosterProblem:
         employees.append(
             Employee(
                 index,
-                _id("emp", index),
+                numbered("emp", index),
                 person.name,
                 tuple(dict.fromkeys(map(skill_key, person.skills))),
                 tuple(int(d not in off and WEEKDAYS[d.weekday()] not in off) for d in dates),
@@ -87,17 +88,8 @@ def _dated_shift(index: int, day: int, given: DatedShift) -> Shift:
     length = (minutes_of(given.end) - clock) % DAY or DAY
     period = next(name for end, name in PERIOD_ENDS if clock % DAY < end * HOUR)
     start, skill = day * DAY + clock, given.skill and skill_key(given.skill)
-    return Shift(
-        index,
-        _id("shf", index),
-        day,
-        period,
-        start,
-        start + length,
-        skill,
-        OPEN_PLACE_COST,
-        given.count,
-    )
+    end, name = start + length, numbered("shf", index)
+    return Shift(index, name, day, period, start, end, skill, OPEN_PLACE_COST, given.count)
 
 
 def _benchmark(roster: BenchmarkRoster) -> RosterProblem:
@@ -108,7 +100,7 @@ def _benchmark(roster: BenchmarkRoster) -> RosterProblem:
             wanted = cover.get((day, kind.id)) or Cover(day, kind.id, 0, 0, 0)
             shifts[day, kind.id] = Shift(
                 len(shifts),
-                _id("shf", len(shifts)),
+                numbered("shf", len(shifts)),
                 day,
                 kind.id,
                 # The format gives lengths but no times of day.
@@ -139,21 +131,9 @@ def _benchmark(roster: BenchmarkRoster) -> RosterProblem:
 
 
 def _worker(index: int, worker: Worker, days: int) -> Employee:
-    contract = Contract(
-        worker.max_shifts,
-        worker.min_minutes,
-        worker.max_minutes,
-        worker.min_run,
-        worker.max_run,
-        worker.min_days_off,
-        worker.max_weekends,
-    )
+    contract = Contract(**worker.model_dump(exclude={"name", "days_off"}))
     off = set(worker.days_off)
     availability = tuple(int(day not in off) for day in range(days))
     return Employee(
-        index, _id("emp", index), worker.name, (), availability, WEEK * DAY, contract=contract
+        index, numbered("emp", index), worker.name, (), availability, WEEK * DAY, contract=contract
     )
-
-
-def _id(prefix: str, index: int) -> str:
-    return f"{prefix}{index + 1:03}"

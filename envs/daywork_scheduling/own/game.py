@@ -61,18 +61,10 @@ class InstanceGame(RosterGame):
         move.message += f" Cost {self.roster.objective}."
         return move
 
-    def _grade(self) -> None:
-        self._parts = scoring.breakdown(self.roster)
-        self.score = self._score()
-        if self.score == 1 and self._is_judged:
-            self.finished = True
-
     def _score(self) -> float:
         roster = self.roster
-        saved, avoidable = (
-            roster.empty_cost - roster.legal_objective,
-            roster.empty_cost - self._target,
-        )
+        saved = roster.empty_cost - roster.legal_objective
+        avoidable = roster.empty_cost - self._target
         if saved <= 0 or avoidable <= 0:
             return 0.0
         return min(1.0, saved / avoidable) * (scoring.HARD_FACTOR if roster.hard_count else 1)
@@ -93,5 +85,4 @@ def _step_limit(problem: RosterProblem) -> int:
     """Twice the assignments that the cover, or the staff's minimum hours, can call for."""
     shortest, days = min(shift.minutes for shift in problem.shifts), len(problem.calendar)
     owed = sum(min(days, -(-each.contract.min_minutes // shortest)) for each in problem.employees)
-    places = sum(shift.headcount for shift in problem.shifts)
-    return min(MAX_REPLAY_ACTIONS, 2 * max(places, owed) + SPARE_STEPS)
+    return min(MAX_REPLAY_ACTIONS, 2 * max(problem.places, owed) + SPARE_STEPS)

@@ -54,8 +54,7 @@ class RosterPlanner(Planner[RosterInstance]):
         from daywork_scheduling.own.solver.search import search
 
         problem = in_plain_words(instance)
-        places = sum(shift.headcount for shift in problem.shifts)
-        held_back = min(seconds / 2, _SECONDS_TO_STOP + places * _SECONDS_TO_GRADE_A_PLACE)
+        held_back = min(seconds / 2, _SECONDS_TO_STOP + problem.places * _SECONDS_TO_GRADE_A_PLACE)
         found = search(problem, started + seconds - held_back, progress, stop)
         graded = report(instance, problem, found.assignments)
         graded.optimal = found.optimal and not graded.hard

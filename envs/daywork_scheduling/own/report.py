@@ -9,7 +9,8 @@ from daywork_scheduling.own.files.plans import plan_table
 from daywork_scheduling.own.instance import RosterInstance
 from daywork_scheduling.world.cost import SOFT_COST, SPREAD_HOUR_COST, CostedRoster
 from daywork_scheduling.world.problem import Assignment, RosterProblem, Shift, by_start, hours
-from daywork_scheduling.world.roster import EmployeeRow, Roster, Violation
+from daywork_scheduling.world.roster import Roster
+from daywork_scheduling.world.state import EmployeeRow, Violation
 
 _DATED_MEASURE = (
     f"{OPEN_PLACE_COST} an open place, {SOFT_COST} a broken soft rule, "
@@ -37,11 +38,11 @@ def report(
     """`problem` is the instance in plain words."""
     times = Counter(assignments)
     roster = CostedRoster(problem, times)
-    left = list(_left(roster))
+    left = list(_open_shifts(roster))
     roster.close()
     violations = roster.sorted_violations()
-    hard = [_said(roster, each) for each in violations if each.rule.hard]
-    soft = [_said(roster, each) for each in violations if not each.rule.hard]
+    hard = [_describe(roster, each) for each in violations if each.rule.hard]
+    soft = [_describe(roster, each) for each in violations if not each.rule.hard]
     hard += [
         f"{problem.employees[employee].name} is given {shift.id} {count} times"
         for (employee, shift), count in times.items()
@@ -56,7 +57,7 @@ def report(
     return Report(columns, rows, roster.objective, measure, hard, soft, left, extra=extra)
 
 
-def _said(roster: Roster, violation: Violation) -> str:
+def _describe(roster: Roster, violation: Violation) -> str:
     said = f"{violation.rule.id}: {violation}"
     if violation.rule.id == "H3":
         said += f" of {hours(violation.employee.max_week_minutes)}h"
@@ -86,7 +87,7 @@ def _unmet_requests(roster: Roster) -> Iterator[str]:
                 yield f"{row.employee.name} {asked} {shift.id} (weight {weight})"
 
 
-def _left(roster: Roster) -> Iterator[str]:
+def _open_shifts(roster: Roster) -> Iterator[str]:
     trials = _MOST_TRIALS
     for shift in sorted(filter(roster.is_open, roster.shifts), key=by_start):
         skilled = [row for row in roster.rows if row.employee.is_qualified(shift)]

@@ -8,7 +8,8 @@ from daywork_scheduling.own.instance import BenchmarkRoster, RosterInstance
 from daywork_scheduling.tasks import scoring, text
 from daywork_scheduling.world.cost import SOFT_COST, SPREAD_HOUR_COST, CostedRoster
 from daywork_scheduling.world.problem import RosterProblem, Shift, hours
-from daywork_scheduling.world.roster import EmployeeRow, Roster
+from daywork_scheduling.world.roster import Roster
+from daywork_scheduling.world.state import EmployeeRow
 
 
 def rules(roster: CostedRoster, target: int) -> str:

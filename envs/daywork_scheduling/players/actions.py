@@ -2,7 +2,6 @@
 
 Action = dict[str, str]
 
-NOOP: Action = {"action_type": "noop"}
 SUBMIT: Action = {"action_type": "submit"}
 
 

@@ -43,7 +43,7 @@ def _scripted(script: Callable[[Any, Random], Script]) -> Callable[[Any, Random]
 
 
 def _ids(game: RosterGame) -> tuple[list[str], list[str]]:
-    """The same on every seed, so a blind cheat may know them."""
+    """Ids are the same on every seed, so a blind cheat may know them."""
     return [row.employee.id for row in game.roster.rows], [s.id for s in game.roster.shifts]
 
 

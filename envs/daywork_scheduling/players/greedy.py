@@ -1,22 +1,19 @@
 """Drops what breaks a hard rule, then gives each open shift to whoever has the fewest hours."""
 
 from random import Random
-from typing import TYPE_CHECKING
 
 from daywork.core.policy import Policy
+from daywork_scheduling.models import SchedulingObservation
 from daywork_scheduling.players.actions import SUBMIT, Action, assign, remove
-from daywork_scheduling.players.observed import ObservedRoster, illegal_assignments
-
-if TYPE_CHECKING:
-    from daywork_scheduling.models import SchedulingObservation
+from daywork_scheduling.players.observed import ObservedRoster
 
 
 def greedy(rng: Random) -> Policy:
     observed = ObservedRoster()
 
-    def act(observation: "SchedulingObservation") -> Action:
+    def act(observation: SchedulingObservation) -> Action:
         roster = observed.sync(observation)
-        if illegal := illegal_assignments(roster):
+        if illegal := observed.illegal_assignments():
             return remove(*illegal[0])
         least_busy_first = sorted(roster.rows, key=lambda row: row.minutes)
         for shift in filter(roster.is_open, roster.shifts):

@@ -1,8 +1,8 @@
 """Rebuilds the roster from observations, so that an agent can ask the rules what is legal."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
+from daywork_scheduling.models import SchedulingObservation
 from daywork_scheduling.own.convert import problem_of
 from daywork_scheduling.own.instance import RosterInstance
 from daywork_scheduling.world.problem import (
@@ -13,13 +13,8 @@ from daywork_scheduling.world.problem import (
     Shift,
     calendar_from_monday,
 )
-from daywork_scheduling.world.roster import EmployeeRow, Roster
-from daywork_scheduling.world.rulebook import RULES
-
-if TYPE_CHECKING:
-    from daywork_scheduling.models import SchedulingObservation
-
-HARD_RULES = ("H1", "H2", "H3", "H4")
+from daywork_scheduling.world.roster import RULES, Roster
+from daywork_scheduling.world.state import EmployeeRow
 
 
 class ObservedRoster:
@@ -28,7 +23,7 @@ class ObservedRoster:
     def __init__(self) -> None:
         self._disruptions_left: int | None = None
 
-    def sync(self, observation: "SchedulingObservation") -> Roster:
+    def sync(self, observation: SchedulingObservation) -> Roster:
         if observation.disruptions_left != self._disruptions_left:
             self._disruptions_left = observation.disruptions_left
             self._roster = Roster(_problem(observation))
@@ -45,6 +40,10 @@ class ObservedRoster:
         self._held = held
         return self._roster
 
+    def illegal_assignments(self) -> list[tuple[str, str]]:
+        """The employee's and the shift's id for each hard violation."""
+        return [(each.who, each.shift.id) for each in self._roster.sorted_violations()]
+
     def allows(self, row: EmployeeRow, shift: Shift) -> bool:
         """What is illegal stays so until something is removed, so it is not tried again."""
         if (row, shift) in self._barred:
@@ -54,12 +53,7 @@ class ObservedRoster:
         return legal
 
 
-def illegal_assignments(roster: Roster) -> list[tuple[str, str]]:
-    """The employee's and the shift's id for each hard violation."""
-    return [(each.who, each.shifts[0].id) for each in roster.sorted_violations()]
-
-
-def _problem(observation: "SchedulingObservation") -> RosterProblem:
+def _problem(observation: SchedulingObservation) -> RosterProblem:
     if observation.instance:
         problem = problem_of(RosterInstance.model_validate(observation.instance))
         return replace(problem, rules=tuple(rule for rule in problem.rules if RULES[rule].hard))
@@ -81,4 +75,4 @@ def _problem(observation: "SchedulingObservation") -> RosterProblem:
         end = start + round(each.duration_hours * HOUR)
         shifts.append(Shift(index, each.id, each.day, each.period, start, end, each.required_skill))
     calendar = calendar_from_monday(len(employees[0].availability))
-    return RosterProblem(calendar, employees, tuple(shifts), HARD_RULES)
+    return RosterProblem(calendar, employees, tuple(shifts), ("H1", "H2", "H3", "H4"))

@@ -1,22 +1,19 @@
 """Picks evenly among the legal assignments and the removals of illegal ones, until none is left."""
 
 from random import Random
-from typing import TYPE_CHECKING
 
 from daywork.core.policy import Policy
+from daywork_scheduling.models import SchedulingObservation
 from daywork_scheduling.players.actions import SUBMIT, Action, assign, remove
-from daywork_scheduling.players.observed import ObservedRoster, illegal_assignments
-
-if TYPE_CHECKING:
-    from daywork_scheduling.models import SchedulingObservation
+from daywork_scheduling.players.observed import ObservedRoster
 
 
 def random_agent(rng: Random) -> Policy:
     observed = ObservedRoster()
 
-    def act(observation: "SchedulingObservation") -> Action:
+    def act(observation: SchedulingObservation) -> Action:
         roster = observed.sync(observation)
-        illegal = list(dict.fromkeys(illegal_assignments(roster)))
+        illegal = list(dict.fromkeys(observed.illegal_assignments()))
         open_shifts = list(filter(roster.is_open, roster.shifts))
         pairs = len(open_shifts) * len(roster.rows)
         # Drawing until a move is legal is as even as listing the legal ones, and much cheaper.

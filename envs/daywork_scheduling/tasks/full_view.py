@@ -5,7 +5,8 @@ from typing import Any
 
 from daywork_scheduling.tasks.scoring import Breakdown
 from daywork_scheduling.world.problem import DAY, Shift, hours
-from daywork_scheduling.world.roster import EmployeeRow, Handover, Key, Roster, Violation
+from daywork_scheduling.world.roster import Handover, Roster
+from daywork_scheduling.world.state import EmployeeRow, Key, Violation
 
 Json = dict[str, Any]
 
@@ -112,6 +113,6 @@ def _conflict(violation: Violation) -> Json:
         "violation_type": violation.rule.name,
         "severity": "hard" if violation.rule.hard else "soft",
         "employee_id": violation.row.employee.id if violation.row else None,
-        "shift_id": violation.shifts[0].id if violation.shifts else None,
+        "shift_id": violation.shift.id if violation.shifts else None,
         "description": f"{violation.rule.id}: {violation}",
     }

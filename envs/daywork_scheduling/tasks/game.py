@@ -9,7 +9,8 @@ from daywork_scheduling.tasks import scoring, text
 from daywork_scheduling.tasks.full_view import FullView
 from daywork_scheduling.tasks.moves import MoveReader
 from daywork_scheduling.world.problem import Assignment
-from daywork_scheduling.world.roster import Handover, Key, Roster, Violation
+from daywork_scheduling.world.roster import Handover, Roster
+from daywork_scheduling.world.state import Key, Violation
 
 if TYPE_CHECKING:
     from daywork_scheduling.models import SchedulingAction
@@ -30,6 +31,9 @@ class TaskSettings:
 
 
 class RosterGame(Game["SchedulingAction"]):
+    # False while rules that apply only to a finished roster are still to be judged.
+    _is_judged = True
+
     def __init__(self, roster: Roster, settings: TaskSettings, solution: list[Assignment]) -> None:
         self.roster = roster
         self.settings = settings
@@ -74,7 +78,7 @@ class RosterGame(Game["SchedulingAction"]):
         roster.carry_out(handovers)
         added, removed = roster.take_changes()
         new_hard = sum([violation.rule.hard for violation in added]) if added else 0
-        # This keeps a step's reward within range with no cut, which would let a cycle earn.
+        # Refusing keeps the reward above -1. Clipping it instead would let break-and-undo earn.
         if new_hard > MOST_NEW_HARD_VIOLATIONS:
             roster.take_back(handovers)
             roster.take_changes()
@@ -98,7 +102,7 @@ class RosterGame(Game["SchedulingAction"]):
     def _grade(self) -> None:
         self._parts = scoring.breakdown(self.roster)
         self.score = self._score()
-        if self.score == 1:
+        if self.score == 1 and self._is_judged:
             self.finished = True
 
     def _score(self) -> float:
@@ -121,8 +125,8 @@ class RosterGame(Game["SchedulingAction"]):
             self._starting_conflicts -= gone
         if new_hard:
             rewards["constraint_violated"] = VIOLATION_REWARD * new_hard
-            # Wrecking a whole tiny roster at once comes to -1.03. Its fairness is let off, which
-            # is far less than undoing the violations loses.
+            # The worst move on a tiny roster comes to -1.03. Dropping the fairness part keeps it
+            # in range, and is too small a gift to make break-and-undo pay.
             if sum(rewards.values()) < -1:
                 del rewards["fairness"]
         return rewards

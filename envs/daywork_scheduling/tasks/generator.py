@@ -4,9 +4,7 @@ Everyone works only their preferred period, at most once a day and on five fixed
 keeps every rule but S1, which is kept by cutting each person's total hours into shifts.
 """
 
-from dataclasses import dataclass
 from random import Random
-from sys import intern
 
 from daywork_scheduling.tasks.config import WORKDAYS_A_WEEK, RosterConfig
 from daywork_scheduling.world.problem import (
@@ -18,7 +16,9 @@ from daywork_scheduling.world.problem import (
     RosterProblem,
     Shift,
     calendar_from_monday,
+    numbered,
 )
+from daywork_scheduling.world.roster import Roster
 
 SHORTEST_HOURS, LONGEST_HOURS = 4, 8
 SPREAD_HOURS = 4
@@ -34,19 +34,13 @@ NAMES = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Puzzle:
-    problem: RosterProblem
-    solution: list[Assignment]
-    start: list[Assignment]
-
-
-def generate(config: RosterConfig, rng: Random) -> Puzzle:
+def generate(config: RosterConfig, rng: Random) -> tuple[Roster, list[Assignment]]:
+    """The roster that an episode starts from, and a perfect one."""
     while True:
         problem, solution = perfect_roster(config, rng)
         start = _conflicts(problem, config.starting_conflicts, rng)
         if len(start) == config.starting_conflicts:
-            return Puzzle(problem, solution, start)
+            return Roster(problem, start), solution
 
 
 def perfect_roster(config: RosterConfig, rng: Random) -> tuple[RosterProblem, list[Assignment]]:
@@ -70,7 +64,7 @@ def perfect_roster(config: RosterConfig, rng: Random) -> tuple[RosterProblem, li
         limit = _busiest_week(shifts) if part_time else FULL_TIME_HOURS * HOUR
         lap, position = divmod(index, len(names))
         name = f"{names[position]} {lap + 1}" if lap else names[position]
-        employee_id = intern(f"emp{index + 1:03}")
+        employee_id = numbered("emp", index)
         employees.append(
             Employee(index, employee_id, name, skills, tuple(availability), limit, period)
         )
@@ -84,7 +78,7 @@ def perfect_roster(config: RosterConfig, rng: Random) -> tuple[RosterProblem, li
 
 def new_shift(day: int, period: str, length: int, skills: tuple[str, ...], rng: Random) -> Shift:
     """It has no id until `number` gives it one."""
-    # Scaling `random()` is several times faster than `randrange`, and resets are made of this.
+    # Scaling `random()` is several times faster than `randrange`, and this is most of a reset.
     start = day * DAY + (EARLIEST_START[period] + int(rng.random() * START_HOURS)) * HOUR
     skill = skills[int(rng.random() * len(skills))]
     demand = 1 + int(rng.random() * DEMAND_LEVELS)
@@ -92,8 +86,7 @@ def new_shift(day: int, period: str, length: int, skills: tuple[str, ...], rng: 
 
 
 def number(shift: Shift, index: int) -> Shift:
-    # Thousands of open episodes then share one copy of each id.
-    shift.index, shift.id = index, intern(f"shf{index + 1:03}")
+    shift.index, shift.id = index, numbered("shf", index)
     return shift
 
 
@@ -108,7 +101,7 @@ def _workloads(config: RosterConfig, rng: Random) -> list[tuple[str, int, int]]:
     workloads = []
     for position, count in enumerate(counts):
         rank, team = divmod(position, len(periods))
-        # Each period has someone at either end of the range, which `disruptions` relies on.
+        # Each period has someone at either end of the range, which `task_disrupted` relies on.
         total = fewest + (rank * SPREAD_HOURS if rank < 2 else rng.randint(0, SPREAD_HOURS))
         total = max(SHORTEST_HOURS * count, min(total, LONGEST_HOURS * count))
         workloads.append((periods[team], count, total))

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 from daywork.core.errors import Refusal
 from daywork_scheduling.world.problem import Shift
-from daywork_scheduling.world.roster import EmployeeRow, Handover, Roster
+from daywork_scheduling.world.roster import Handover, Roster
+from daywork_scheduling.world.state import EmployeeRow
 
 if TYPE_CHECKING:
     from daywork_scheduling.models import SchedulingAction

@@ -43,7 +43,7 @@ class Grading(NamedTuple):
 def breakdown(roster: Roster) -> Breakdown:
     covered, places = roster.covered_places, roster.places
     coverage = covered / places
-    kept = covered - SOFT_COST * personal_soft_violations(roster)
+    kept = covered - SOFT_COST * roster.personal_soft_count()
     liked = covered - roster.count("S2")
     return Breakdown(
         coverage,
@@ -68,7 +68,7 @@ def damage(roster: Roster, fewest: int) -> float:
     While S1 is broken, hours count against the published range, which begins at `fewest` minutes.
     """
     outside = 0
-    if excess_spread(roster):
+    if roster.excess_spread():
         most = fewest + roster.problem.max_spread
         for minutes, people in roster.workloads.items():
             if minutes > most:
@@ -79,7 +79,7 @@ def damage(roster: Roster, fewest: int) -> float:
             outside += min(fewest, row.minutes) - min(fewest, row.legal_minutes)
     return (
         UNCOVERED_DAMAGE * (roster.places - roster.covered_places)
-        + SOFT_DAMAGE * personal_soft_violations(roster)
+        + SOFT_DAMAGE * roster.personal_soft_count()
         + HOUR_DAMAGE * outside / HOUR
     )
 
@@ -88,21 +88,8 @@ def repair_score(repaired_share: float, extra_changes: int) -> float:
     return max(0.0, repaired_share - EXTRA_CHANGE_COST * max(0, extra_changes))
 
 
-def personal_soft_violations(roster: Roster) -> int:
-    return len(roster.violations) - roster.hard_count - roster.count("S1")
-
-
 def _evenness(roster: Roster, coverage: float) -> float:
     if "S1" not in roster.rules:
         return 1.0
     # Hours are easy to keep even while shifts are left open, so coverage counts again.
-    return coverage / (1 + excess_spread(roster) / HALVING_SPREAD)
-
-
-def excess_spread(roster: Roster) -> int:
-    """Minutes past S1's limit. A illegal shift can put someone on top, but lifts nobody."""
-    fewest = roster.fewest_minutes
-    for row in roster.illegal_rows:
-        fewest = min(fewest, row.legal_minutes)
-    excess = roster.most_minutes - fewest - roster.problem.max_spread
-    return excess if excess > 0 else 0
+    return coverage / (1 + roster.excess_spread() / HALVING_SPREAD)

@@ -5,7 +5,8 @@ from itertools import groupby
 
 from daywork_scheduling.tasks import scoring
 from daywork_scheduling.world.problem import DAY, HOUR, Shift, by_start, hours
-from daywork_scheduling.world.roster import EmployeeRow, Handover, Roster, Violation
+from daywork_scheduling.world.roster import Handover, Roster
+from daywork_scheduling.world.state import EmployeeRow, Violation
 
 ACTIONS = (
     "Actions: assign or remove (employee_id, shift_id); swap (employee_id, target_employee_id) "

@@ -1,13 +1,11 @@
 """The hard rules of Curtois and Qu's benchmark, B1 to B9. Its days off are H4.
 
-A maximum spoils only the latest shifts, those past it. A minimum is judged when the roster closes.
+A maximum makes only the shifts past it illegal. A minimum is judged when the roster closes.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
-from typing import TYPE_CHECKING
 
 from daywork_scheduling.world.problem import (
     Employee,
@@ -17,94 +15,67 @@ from daywork_scheduling.world.problem import (
     hours,
     weekends,
 )
-from daywork_scheduling.world.rules import Rule, ShortRuns
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Sequence
-
-    from daywork_scheduling.own.solver.formulation import Formulation
-    from daywork_scheduling.world.roster import EmployeeRow, Roster, Violation
+from daywork_scheduling.world.rules import ShortRuns
+from daywork_scheduling.world.state import EmployeeRow, RosterState, Rule, Violation
 
 
 class ContractRule(Rule):
     hard = True
 
     def judge(
-        self, roster: Roster, row: EmployeeRow, place: int, at_fault: Sequence[Shift]
+        self, roster: RosterState, row: EmployeeRow, slot: int, at_fault: Sequence[Shift]
     ) -> None:
         if at_fault:
-            roster.flag(self, row, place, tuple(at_fault))
+            roster.flag(self, row, slot, tuple(at_fault))
         elif self.count:
-            roster.clear(self, row, place)
+            roster.clear(self, row, slot)
 
 
 class OneShiftADay(ContractRule):
     id, name = "B1", "two_shifts_a_day"
-
-    def statement(self) -> str:
-        return "at most one shift a day"
+    wording = "at most one shift a day"
 
     def describe(self, violation: Violation) -> str:
         shifts = " and ".join(shift.id for shift in violation.shifts)
         return f"{violation.who} has more than one shift in a day: {shifts}"
 
-    def update(self, roster: Roster, row: EmployeeRow, shift: Shift, held: bool) -> None:
+    def update(self, roster: RosterState, row: EmployeeRow, shift: Shift, held: bool) -> None:
         that_day = row.days.get(shift.day, ())
         self.judge(roster, row, shift.day, sorted(that_day, key=by_start) if that_day[1:] else ())
-
-    def constrain(self, formulation: Formulation) -> None:
-        for employee in formulation.holds:
-            for day in range(len(self.problem.calendar)):
-                that_day = formulation.on_day(employee, day).values()
-                formulation.require(self, sum(that_day) == formulation.works(employee, day))
 
 
 class MayFollow(ContractRule):
     id, name = "B2", "may_not_follow"
-
-    def statement(self) -> str:
-        return "no shift on the day after one that it may not follow"
+    wording = "no shift on the day after one that it may not follow"
 
     def describe(self, violation: Violation) -> str:
         later, earlier, *_ = violation.shifts
         return f"{violation.who} has {later.id}, which may not follow {earlier.id}"
 
-    def _barred_after(self, shift: Shift) -> frozenset[str]:
+    def barred_after(self, shift: Shift) -> frozenset[str]:
         return self.problem.not_followed_by.get(shift.period, frozenset())
 
-    def update(self, roster: Roster, row: EmployeeRow, shift: Shift, held: bool) -> None:
+    def update(self, roster: RosterState, row: EmployeeRow, shift: Shift, held: bool) -> None:
         for later in (shift, *row.days.get(shift.day + 1, ())):
             before = row.days.get(later.day - 1, ()) if row.holds(later) else ()
-            barring = [each for each in before if later.period in self._barred_after(each)]
+            barring = [each for each in before if later.period in self.barred_after(each)]
             self.judge(
                 roster, row, later.index, barring and [later, *sorted(barring, key=by_start)]
             )
 
-    def constrain(self, formulation: Formulation) -> None:
-        # With B1, the shifts that bar a set of others and that set have at most one among them.
-        for employee in formulation.holds:
-            for day in range(1, len(self.problem.calendar)):
-                before, today = (formulation.on_day(employee, each) for each in (day - 1, day))
-                for barred in dict.fromkeys(map(self._barred_after, before)):
-                    if later := [held for shift, held in today.items() if shift.period in barred]:
-                        earlier = [h for s, h in before.items() if barred <= self._barred_after(s)]
-                        formulation.require(self, sum(earlier + later) <= 1)
-
 
 class MostOfAType(ContractRule):
     id, name, names_shifts = "B3", "max_shifts", False
+    wording = "no more shifts of a type than the employee's max"
 
     def __init__(self, problem: RosterProblem) -> None:
         super().__init__(problem)
         periods = dict.fromkeys(shift.period for shift in problem.shifts)
-        self._places = {period: place for place, period in enumerate(periods)}
+        self._slots = {period: slot for slot, period in enumerate(periods)}
         self._held: defaultdict[tuple[EmployeeRow, str], set[Shift]] = defaultdict(set)
 
-    def statement(self) -> str:
-        return "no more shifts of a type than the employee's max"
-
     def describe(self, violation: Violation) -> str:
-        period = violation.shifts[0].period
+        period = violation.shift.period
         most = violation.employee.contract.max_shifts[period]
         worked = most + len(violation.shifts)
         return f"{violation.who} has {worked} of shift {period}, over their max of {most}"
@@ -112,36 +83,24 @@ class MostOfAType(ContractRule):
     def forbids(self, employee: Employee, shift: Shift) -> bool:
         return employee.contract.max_shifts.get(shift.period) == 0
 
-    def update(self, roster: Roster, row: EmployeeRow, shift: Shift, held: bool) -> None:
+    def update(self, roster: RosterState, row: EmployeeRow, shift: Shift, held: bool) -> None:
         most = row.employee.contract.max_shifts.get(shift.period)
         if most is not None:
             alike = self._held[row, shift.period]
             alike ^= {shift}
             extra = sorted(alike, key=by_start)[most:] if len(alike) > most else ()
-            self.judge(roster, row, self._places[shift.period], extra)
-
-    def constrain(self, formulation: Formulation) -> None:
-        for employee, holds in formulation.holds.items():
-            by_period = defaultdict(list)
-            for shift, held in holds.items():
-                by_period[shift.period].append(held)
-            for period, most in employee.contract.max_shifts.items():
-                formulation.require(self, sum(by_period[period]) <= most)
+            self.judge(roster, row, self._slots[shift.period], extra)
 
 
 class MostMinutes(ContractRule):
     id, name, names_shifts = "B4", "max_total_hours", False
-
-    def statement(self) -> str:
-        return "total hours stay within the employee's max"
+    wording = "total hours stay within the employee's max"
 
     def describe(self, violation: Violation) -> str:
         most = hours(violation.employee.contract.max_minutes)
-        return (
-            f"{violation.who} goes over their max of {most}h in all with {violation.shifts[0].id}"
-        )
+        return f"{violation.who} goes over their max of {most}h in all with {violation.shift.id}"
 
-    def update(self, roster: Roster, row: EmployeeRow, shift: Shift, held: bool) -> None:
+    def update(self, roster: RosterState, row: EmployeeRow, shift: Shift, held: bool) -> None:
         excess, extra = row.minutes - row.employee.contract.max_minutes, []
         for day in sorted(row.days, reverse=True) if excess > 0 else ():
             for each in sorted(row.days[day], key=by_start, reverse=True):
@@ -152,17 +111,10 @@ class MostMinutes(ContractRule):
                 break
         self.judge(roster, row, 0, extra[::-1])
 
-    def constrain(self, formulation: Formulation) -> None:
-        for employee in formulation.holds:
-            worked = formulation.minutes(employee, range(len(self.problem.calendar)))
-            formulation.require(self, worked <= employee.contract.max_minutes)
-
 
 class LongestRun(ShortRuns):
     id, name, hard = "B6", "max_run", True
-
-    def statement(self) -> str:
-        return "no more working days in a row than the employee's max"
+    wording = "no more working days in a row than the employee's max"
 
     def limit(self, employee: Employee) -> int:
         return employee.contract.max_run
@@ -170,129 +122,84 @@ class LongestRun(ShortRuns):
 
 class MostWeekends(ContractRule):
     id, name, names_shifts = "B9", "max_weekends", False
+    wording = "no more weekends than the employee's max, where either day counts"
 
     def __init__(self, problem: RosterProblem) -> None:
         super().__init__(problem)
-        self._weekends = weekends(len(problem.calendar))
-        self._weekend_of = {day: each for each in self._weekends for day in each}
-
-    def statement(self) -> str:
-        return "no more weekends than the employee's max, where either day counts"
+        self.weekends = weekends(len(problem.calendar))
+        self._weekend_of = {day: each for each in self.weekends for day in each}
 
     def describe(self, violation: Violation) -> str:
         most = violation.employee.contract.max_weekends
         worked = most + len({self._weekend_of[shift.day] for shift in violation.shifts})
         return f"{violation.who} works {worked} weekends, over their max of {most}"
 
-    def update(self, roster: Roster, row: EmployeeRow, shift: Shift, held: bool) -> None:
+    def update(self, roster: RosterState, row: EmployeeRow, shift: Shift, held: bool) -> None:
         if shift.day in self._weekend_of:
-            worked = [
-                each for each in self._weekends if each[0] in row.days or each[-1] in row.days
-            ]
+            worked = [each for each in self.weekends if each[0] in row.days or each[-1] in row.days]
             extra = worked[row.employee.contract.max_weekends :]
             self.judge(roster, row, 0, _shifts_on(row, (day for each in extra for day in each)))
 
-    def constrain(self, formulation: Formulation) -> None:
-        for employee in formulation.holds:
-            worked = [formulation.model.new_bool_var("") for _ in self._weekends]
-            for weekend, counted in zip(self._weekends, worked, strict=True):
-                for day in weekend:
-                    formulation.model.add_implication(formulation.works(employee, day), counted)
-            formulation.require(self, sum(worked) <= employee.contract.max_weekends)
-
 
 class ClosingRule(ContractRule):
-    """A minimum, which a roster in the making is bound to fall short of."""
+    """A minimum. An unfinished roster always falls short of it, so it is judged on closing."""
 
     names_shifts = False
-
-    def update(self, roster: Roster, row: EmployeeRow, shift: Shift, held: bool) -> None:
-        return None
 
 
 class FewestMinutes(ClosingRule):
     id, name = "B5", "min_total_hours"
-
-    def statement(self) -> str:
-        return "at the end, total hours reach the employee's min"
+    wording = "at the end, total hours reach the employee's min"
 
     def describe(self, violation: Violation) -> str:
         worked = hours(sum(shift.minutes for shift in violation.shifts))
         fewest = hours(violation.employee.contract.min_minutes)
         return f"{violation.who} works {worked}h in all, under their min of {fewest}h"
 
-    def close(self, roster: Roster) -> None:
+    def close(self, roster: RosterState) -> None:
         for row in roster.rows:
             if row.minutes < row.employee.contract.min_minutes:
                 roster.flag(self, row, 0, tuple(row.shifts()))
 
-    def constrain(self, formulation: Formulation) -> None:
-        for employee in formulation.holds:
-            worked = formulation.minutes(employee, range(len(self.problem.calendar)))
-            formulation.require(self, worked >= employee.contract.min_minutes)
-
 
 class ShortestRun(ClosingRule):
     id, name = "B7", "min_run"
-
-    def statement(self) -> str:
-        return (
-            "at the end, each run of working days reaches the employee's min, "
-            "unless it touches the first or last day"
-        )
+    wording = (
+        "at the end, each run of working days reaches the employee's min, "
+        "unless it touches the first or last day"
+    )
 
     def describe(self, violation: Violation) -> str:
-        first, last = violation.shifts[0], violation.shifts[-1]
+        first, last = violation.shift, violation.shifts[-1]
         return (
             f"{violation.who} works {_days(last.day - first.day + 1)} in a row from {first.id}, "
             f"under their min of {violation.employee.contract.min_run}"
         )
 
-    def close(self, roster: Roster) -> None:
+    def close(self, roster: RosterState) -> None:
         for row in roster.rows:
             for run in _runs(row):
                 inside = run[0] > 0 and run[-1] < len(self.problem.calendar) - 1
                 if inside and len(run) < row.employee.contract.min_run:
                     self.judge(roster, row, run[0], _shifts_on(row, run))
 
-    def constrain(self, formulation: Formulation) -> None:
-        for employee in formulation.holds:
-            _forbid_short_runs(formulation, employee, employee.contract.min_run, working=True)
-
 
 class ShortestBreak(ClosingRule):
     id, name = "B8", "min_days_off"
-
-    def statement(self) -> str:
-        return "at the end, so does each run of days off"
+    wording = "at the end, so does each run of days off"
 
     def describe(self, violation: Violation) -> str:
-        before, after = violation.shifts[0], violation.shifts[-1]
+        before, after = violation.shift, violation.shifts[-1]
         return (
             f"{violation.who} has {_days(after.day - before.day - 1)} off between {before.id} "
             f"and {after.id}, under their min of {violation.employee.contract.min_days_off}"
         )
 
-    def close(self, roster: Roster) -> None:
+    def close(self, roster: RosterState) -> None:
         for row in roster.rows:
             for before, after in pairwise(_runs(row)):
                 if after[0] - before[-1] - 1 < row.employee.contract.min_days_off:
                     self.judge(roster, row, after[0], _shifts_on(row, (before[-1], after[0])))
-
-    def constrain(self, formulation: Formulation) -> None:
-        for employee in formulation.holds:
-            _forbid_short_runs(formulation, employee, employee.contract.min_days_off, working=False)
-
-
-def _forbid_short_runs(
-    formulation: Formulation, employee: Employee, shortest: int, working: bool
-) -> None:
-    works = [formulation.works(employee, day) for day in formulation.shifts_on]
-    within = works if working else [~each for each in works]
-    # A run that begins on a later day than the first goes on for as long as there are days.
-    for first in range(1, len(within)):
-        for later in within[first + 1 : first + shortest]:
-            formulation.model.add_bool_or(within[first - 1], ~within[first], later)
 
 
 def _runs(row: EmployeeRow) -> Iterator[list[int]]:
@@ -306,3 +213,7 @@ def _shifts_on(row: EmployeeRow, days: Iterable[int]) -> list[Shift]:
 
 def _days(count: int) -> str:
     return "1 day" if count == 1 else f"{count} days"
+
+
+MAXIMUM_RULES = (OneShiftADay, MayFollow, MostOfAType, MostMinutes, LongestRun, MostWeekends)
+MINIMUM_RULES = (FewestMinutes, ShortestRun, ShortestBreak)

@@ -1,56 +1,61 @@
-"""What an instance's roster costs: the one objective of `solve`, `check` and an episode."""
+"""What an instance's roster costs: the one objective of `solve`, `check` and an episode.
 
-from collections import defaultdict
+It is the sum of each shift's `demand` for each person it is short of and `surplus_cost` for each
+one too many, the weights of unmet requests, and `soft_rule_cost`. The solvers add up the same terms
+over their own variables.
+"""
+
+from collections import Counter, defaultdict
 from collections.abc import Iterable
+from typing import Any
 
-from daywork_scheduling.tasks import scoring
 from daywork_scheduling.world.problem import HOUR, Assignment, RosterProblem, Shift
-from daywork_scheduling.world.roster import EmployeeRow, Roster
+from daywork_scheduling.world.roster import Roster
+from daywork_scheduling.world.state import EmployeeRow
 
 # Small beside an open place, so that the best roster is also the fullest.
 SOFT_COST, SPREAD_HOUR_COST = 5, 1
+
+
+def soft_rule_cost(violations: Any, uneven_hours: Any) -> Any:
+    """Of S2 to S4, and of hours past S1's limit. Takes numbers or a solver's expressions."""
+    return SOFT_COST * violations + SPREAD_HOUR_COST * uneven_hours
+
+
+def request_costs(problem: RosterProblem) -> dict[tuple[int, int], int]:
+    """By employee's and shift's index, what holding it adds to the cost of unmet requests."""
+    costs = Counter(problem.off_requests)
+    costs.subtract(problem.on_requests)
+    return dict(costs)
 
 
 class CostedRoster(Roster):
     """A roster that keeps its objective up to date as well."""
 
     def __init__(self, problem: RosterProblem, assignments: Iterable[Assignment] = ()) -> None:
-        self.empty_cost = sum(problem.on_requests.values()) + sum(
-            shift.demand * shift.headcount for shift in problem.shifts
-        )
-        # Credit for places filled and requests granted, and the same from legal assignments only.
-        self._filled = self._granted = self._legally_granted = 0
-        self._charged = 0
-        super().__init__(problem, assignments)
+        super().__init__(problem)
+        self.empty_cost = self._cover_and_requests = self.demand + sum(problem.on_requests.values())
+        self._request_costs = request_costs(problem)
+        # What places filled and requests granted take off the cost, and the latter if legally so.
+        self._saved = self._legally_granted = 0
+        for employee, shift in assignments:
+            self.assign(self.rows[employee], shift)
+        self.take_changes()
 
     @property
     def objective(self) -> int:
-        spread = self.most_minutes - self.fewest_minutes - self.problem.max_spread
-        return self._cost(self._filled + self._granted, spread)
+        return self._cost(self.most_minutes - self.fewest_minutes - self.problem.max_spread)
 
     @property
     def legal_objective(self) -> int:
-        """With no credit for an assignment that breaks a hard rule. Else it is `objective`."""
-        spread = scoring.excess_spread(self) if "S1" in self.rules else 0
-        return self._cost(self.covered_demand + self._legally_granted, spread)
+        """`objective`, but with no credit for an assignment that breaks a hard rule."""
+        saved_illegally = self._saved - self.covered_demand - self._legally_granted
+        return self._cost(self.excess_spread()) + saved_illegally
 
-    def _cost(self, credit: int, excess_spread: int) -> int:
-        cost = self.empty_cost - credit + self._charged
-        if "S1" in self.rules and excess_spread > 0:
-            cost += SPREAD_HOUR_COST * -(-excess_spread // HOUR)
-        return cost + SOFT_COST * scoring.personal_soft_violations(self)
-
-    def assignments(self) -> list[Assignment]:
-        return [(row.employee.index, shift) for shift, rows in self.holders.items() for row in rows]
-
-    def become(self, assignments: Iterable[Assignment]) -> None:
-        """Changes only what differs, and drops the news of violations."""
-        held, wanted = set(self.assignments()), set(assignments)
-        for employee, shift in held - wanted:
-            self.remove(self.rows[employee], shift)
-        for employee, shift in wanted - held:
-            self.assign(self.rows[employee], shift)
-        self.take_changes()
+    def _cost(self, excess_spread: int) -> int:
+        uneven_hours = -(-excess_spread // HOUR) if excess_spread > 0 and "S1" in self.rules else 0
+        soft: int = soft_rule_cost(self.personal_soft_count(), uneven_hours)
+        return self._cover_and_requests + soft
 
     def assign(self, row: EmployeeRow, shift: Shift) -> None:
         super().assign(row, shift)
@@ -61,13 +66,11 @@ class CostedRoster(Roster):
         super().remove(row, shift)
 
     def _count(self, row: EmployeeRow, shift: Shift, sign: int) -> None:
-        if len(self.holders[shift]) > shift.headcount:
-            self._charged += sign * shift.surplus_cost
-        else:
-            self._filled += sign * shift.demand
         pair = row.employee.index, shift.index
-        self._granted += sign * self.problem.on_requests.get(pair, 0)
-        self._charged += sign * self.problem.off_requests.get(pair, 0)
+        needed = len(self.holders[shift]) <= shift.headcount
+        cover = -shift.demand if needed else shift.surplus_cost
+        self._cover_and_requests += sign * (cover + self._request_costs.get(pair, 0))
+        self._saved += sign * (needed * shift.demand + self.problem.on_requests.get(pair, 0))
 
     def _count_legal(self, row: EmployeeRow, shift: Shift, change: int) -> None:
         super()._count_legal(row, shift, change)

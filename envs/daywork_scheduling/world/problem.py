@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
+from sys import intern
 
 HOUR = 60
 DAY = 24 * HOUR
@@ -91,7 +92,7 @@ class RosterProblem:
     calendar: Calendar
     employees: tuple[Employee, ...]
     shifts: tuple[Shift, ...]
-    # Keys of `rulebook.RULES`.
+    # Keys of `roster.RULES`.
     rules: tuple[str, ...]
     max_spread: int = 4 * HOUR
     min_rest: int = 11 * HOUR
@@ -103,6 +104,10 @@ class RosterProblem:
     # By employee's and shift's index, the cost of not holding it and the cost of holding it.
     on_requests: Mapping[tuple[int, int], int] = field(default_factory=dict)
     off_requests: Mapping[tuple[int, int], int] = field(default_factory=dict)
+
+    @property
+    def places(self) -> int:
+        return sum(shift.headcount for shift in self.shifts)
 
 
 # An employee's index, and a shift they hold.
@@ -118,6 +123,11 @@ def calendar_from_monday(days: int) -> Calendar:
         names.append(WEEKDAYS[weekday] + (str(week + 1) if days > WEEK else ""))
         weeks.append(range(week * WEEK, min(days, (week + 1) * WEEK)))
     return Calendar(tuple(names), tuple(weeks))
+
+
+def numbered(prefix: str, index: int) -> str:
+    """An id such as `emp001`. It is interned, so that thousands of open episodes share it."""
+    return intern(f"{prefix}{index + 1:03}")
 
 
 def hours(minutes: int) -> float:

@@ -1,64 +1,24 @@
 """Who holds which shift, with the violations and totals kept up to date after every move."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
+from daywork_scheduling.world.contract_rules import MAXIMUM_RULES, MINIMUM_RULES
 from daywork_scheduling.world.problem import (
     Assignment,
-    Employee,
     RosterProblem,
     Shift,
-    by_start,
     with_day,
 )
-from daywork_scheduling.world.rulebook import RULES
-from daywork_scheduling.world.rules import Rule
+from daywork_scheduling.world.rules import HARD_RULES, SOFT_RULES
+from daywork_scheduling.world.state import EmployeeRow, RosterState, Rule, Violation
 
-# The rule's id, the employee's index or -1, and a place of the rule's choosing.
-Key = tuple[str, int, int]
+RULES: dict[str, type[Rule]] = {
+    rule.id: rule for rule in (*HARD_RULES, *SOFT_RULES, *MAXIMUM_RULES, *MINIMUM_RULES)
+}
 K = TypeVar("K")
 V = TypeVar("V")
-
-
-@dataclass(slots=True, eq=False)
-class EmployeeRow:
-    """One employee's line of the roster."""
-
-    employee: Employee
-    # Working days only.
-    days: dict[int, tuple[Shift, ...]] = field(default_factory=dict)
-    minutes: int = 0
-    # How many hard violations each shift is part of. The other shifts are legal.
-    illegal: dict[Shift, int] = field(default_factory=dict)
-    legal_minutes: int = 0
-
-    def holds(self, shift: Shift) -> bool:
-        return shift in self.days.get(shift.day, ())
-
-    def shifts(self) -> list[Shift]:
-        return sorted((shift for day in self.days.values() for shift in day), key=by_start)
-
-
-@dataclass(slots=True)
-class Violation:
-    key: Key
-    rule: Rule
-    row: EmployeeRow | None
-    # It is reported on the first. A hard violation spoils them all.
-    shifts: tuple[Shift, ...]
-
-    @property
-    def employee(self) -> Employee:
-        assert self.row, "this violation is the whole roster's"
-        return self.row.employee
-
-    @property
-    def who(self) -> str:
-        return self.employee.id
-
-    def __str__(self) -> str:
-        return self.rule.describe(self)
 
 
 class Handover(NamedTuple):
@@ -69,27 +29,18 @@ class Handover(NamedTuple):
     taker: EmployeeRow | None
 
 
-class Roster:
-    """It takes any assignment and judges it. What a player may do is the game's business."""
+class Roster(RosterState):
+    """Takes any assignment and judges it. The game decides which moves a player may make."""
 
     def __init__(self, problem: RosterProblem, assignments: Iterable[Assignment] = ()) -> None:
-        self.problem = problem
+        super().__init__(problem)
         self.rules = {rule_id: RULES[rule_id](problem) for rule_id in problem.rules}
-        self.rows = [EmployeeRow(employee) for employee in problem.employees]
         self.shifts = list(problem.shifts)
         self.holders: dict[Shift, tuple[EmployeeRow, ...]] = {}
-        self.violations: dict[Key, Violation] = {}
-        self.hard_count = 0
-        self.illegal_rows: dict[EmployeeRow, None] = {}
-        # A shift has a place for each person it needs. A legal holder covers one.
-        self.places = sum(shift.headcount for shift in self.shifts)
+        self.places = problem.places
         self.demand = sum(shift.demand * shift.headcount for shift in self.shifts)
-        self.covered_places = self.covered_demand = 0
         # How many employees work each total of minutes, so that no move scans the staff.
         self.workloads = {0: len(self.rows)}
-        self.most_minutes = self.fewest_minutes = 0
-        self._legal_holders: dict[Shift, int] = {}
-        self._before: dict[Key, Violation | None] = {}
         self._updates = [rule.update for rule in self.rules.values()]
         for employee, shift in assignments:
             self.assign(self.rows[employee], shift)
@@ -158,66 +109,33 @@ class Roster:
     def count(self, rule_id: str) -> int:
         return self.rules[rule_id].count if rule_id in self.rules else 0
 
+    def personal_soft_count(self) -> int:
+        """Soft violations other than S1, which is the whole roster's."""
+        return len(self.violations) - self.hard_count - self.count("S1")
+
+    def excess_spread(self) -> int:
+        """Minutes past S1's limit. Illegal shifts count towards the most hours, not the fewest."""
+        fewest = self.fewest_minutes
+        for row in self.illegal_rows:
+            fewest = min(fewest, row.legal_minutes)
+        excess = self.most_minutes - fewest - self.problem.max_spread
+        return excess if excess > 0 else 0
+
+    def assignments(self) -> list[Assignment]:
+        return [(row.employee.index, shift) for shift, rows in self.holders.items() for row in rows]
+
+    def become(self, assignments: Iterable[Assignment]) -> None:
+        """Changes only what differs, and leaves nothing for `take_changes`."""
+        held, wanted = set(self.assignments()), set(assignments)
+        for employee, shift in held - wanted:
+            self.remove(self.rows[employee], shift)
+        for employee, shift in wanted - held:
+            self.assign(self.rows[employee], shift)
+        self._before.clear()
+
     def sorted_violations(self) -> list[Violation]:
         """In an order that does not depend on how the roster came about."""
         return [self.violations[key] for key in sorted(self.violations)]
-
-    def take_changes(self) -> tuple[list[Violation], list[Violation]]:
-        """The violations that appeared, and those that went, since the last call."""
-        added, removed = [], []
-        for key, before in self._before.items():
-            now = self.violations.get(key)
-            if now and not before:
-                added.append(now)
-            elif before and not now:
-                removed.append(before)
-        self._before.clear()
-        return added, removed
-
-    def flag(
-        self, rule: Rule, row: EmployeeRow | None, place: int, shifts: tuple[Shift, ...]
-    ) -> None:
-        """For rules: record a violation, in place of any that stood there."""
-        key = (rule.id, row.employee.index if row else -1, place)
-        if key in self.violations:
-            self.clear(rule, row, place)
-        self._before.setdefault(key, None)
-        self.violations[key] = violation = Violation(key, rule, row, shifts)
-        self._count_violation(violation, 1)
-
-    def clear(self, rule: Rule, row: EmployeeRow | None, place: int) -> None:
-        """For rules: drop a violation, if one stands there."""
-        violation = self.violations.pop((rule.id, row.employee.index if row else -1, place), None)
-        if violation:
-            self._before.setdefault(violation.key, violation)
-            self._count_violation(violation, -1)
-
-    def _count_violation(self, violation: Violation, change: int) -> None:
-        violation.rule.count += change
-        if not violation.rule.hard:
-            return
-        self.hard_count += change
-        row = violation.row
-        if row is None:
-            return
-        for shift in violation.shifts:
-            before = row.illegal.pop(shift, 0)
-            if before + change:
-                row.illegal[shift] = before + change
-            if not before or not before + change:
-                self._count_legal(row, shift, -change)
-        if row.illegal:
-            self.illegal_rows[row] = None
-        else:
-            self.illegal_rows.pop(row, None)
-
-    def _count_legal(self, row: EmployeeRow, shift: Shift, change: int) -> None:
-        row.legal_minutes += change * shift.minutes
-        before = self._legal_holders.get(shift, 0)
-        after = self._legal_holders[shift] = before + change
-        if before <= shift.headcount and after <= shift.headcount:
-            self.covered_places += change
-            self.covered_demand += change * shift.demand
 
     def _set_minutes(self, row: EmployeeRow, minutes: int) -> None:
         workloads, before = self.workloads, row.minutes

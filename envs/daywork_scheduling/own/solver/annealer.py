@@ -8,7 +8,8 @@ from time import monotonic
 from daywork_scheduling.own.solver.state import SearchState
 from daywork_scheduling.world.cost import CostedRoster
 from daywork_scheduling.world.problem import HOUR, RosterProblem, Shift, by_start
-from daywork_scheduling.world.roster import EmployeeRow, Handover
+from daywork_scheduling.world.roster import Handover
+from daywork_scheduling.world.state import EmployeeRow
 
 FIRST_ROUND_SECONDS = 1.0
 HOTTEST, COLDEST = 1.5, 0.15

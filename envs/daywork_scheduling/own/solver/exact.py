@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from time import monotonic
 
 from ortools.sat.python import cp_model
 
 from daywork_scheduling.own.solver.formulation import Formulation
-from daywork_scheduling.world.cost import SOFT_COST, SPREAD_HOUR_COST
-from daywork_scheduling.world.problem import DAY, HOUR, Assignment, Employee, RosterProblem, Shift
+from daywork_scheduling.world.cost import request_costs, soft_rule_cost
+from daywork_scheduling.world.problem import Assignment, Employee, RosterProblem, Shift
 from daywork_scheduling.world.roster import Roster
 
 MOST_WORKERS = 8
@@ -41,9 +41,7 @@ class ExactSolver:
     """One solver, which another thread may stop."""
 
     def __init__(self, problem: RosterProblem, workers: int) -> None:
-        # S1 is priced by the hour here, not as one breach.
-        self._problem = replace(problem, rules=tuple(r for r in problem.rules if r != "S1"))
-        self._prices_spread = "S1" in problem.rules
+        self._problem, self._request_costs = problem, request_costs(problem)
         self._solver = cp_model.CpSolver()
         settings = self._solver.parameters
         settings.num_workers = workers
@@ -93,7 +91,7 @@ class ExactSolver:
     def _costs(
         self, roster: Roster, formulation: Formulation, part: Part
     ) -> Iterator[cp_model.LinearExprT]:
-        """The objective of `cost.CostedRoster`, less what this part cannot change."""
+        """The objective of `world.cost`, less what this part cannot change."""
         problem, model = self._problem, formulation.model
         for shift, holders in formulation.holders.items():
             if shift.day not in part.days:
@@ -106,26 +104,11 @@ class ExactSolver:
             yield shift.demand * short + shift.surplus_cost * surplus
         for employee, holds in formulation.holds.items():
             for shift, held in holds.items():
-                pair = employee.index, shift.index
-                if weight := problem.off_requests.get(pair, 0) - problem.on_requests.get(pair, 0):
+                if weight := self._request_costs.get((employee.index, shift.index)):
                     yield weight * held
-        for breaches in formulation.breaches.values():
-            yield SOFT_COST * sum(breaches)
-        if self._prices_spread:
-            yield SPREAD_HOUR_COST * self._hours_of_unevenness(roster, formulation)
-
-    def _hours_of_unevenness(self, roster: Roster, formulation: Formulation) -> cp_model.IntVar:
-        model, days = formulation.model, range(len(self._problem.calendar))
-        ceiling = (len(days) + 2) * DAY
-        fewest, most = (model.new_int_var(0, ceiling, "") for _ in range(2))
-        for row in roster.rows:
-            modelled = row.employee in formulation.holds
-            minutes = formulation.minutes(row.employee, days) if modelled else row.minutes
-            model.add(fewest <= minutes)
-            model.add(most >= minutes)
-        excess = model.new_int_var(0, ceiling // HOUR, "")
-        model.add(most - fewest <= self._problem.max_spread + HOUR * excess)
-        return excess
+        rest = (row.minutes for row in roster.rows if row.employee not in part.choices)
+        uneven_hours = formulation.uneven_hours(rest) if "S1" in problem.rules else 0
+        yield soft_rule_cost(sum(map(sum, formulation.breaches.values())), uneven_hours)
 
 
 class _Listener(cp_model.CpSolverSolutionCallback):

@@ -18,7 +18,7 @@ SECONDS_A_PART = 1.5
 # turns, each twice as long as the last.
 MOST_SIZE_WHOLE, MOST_SIZE_WHOLE_DATED = 1_000, 3_000
 FIRST_TURN_SECONDS = 12.0
-# The pricing is given this long to find the whole model a good start.
+# The pricing search gets this long first, to find a good hint for the whole model.
 HEAD_START_SECONDS_A_CHOICE = 0.001
 
 

@@ -2,8 +2,8 @@
 
 Employees affect each other only through cover. So each in turn takes the legal line that pays
 best, and after each sweep a shift that is short of people pays more. A shift also pays more or less
-at once as others leave or join it. That penalty grows over a round, until the roster settles.
-This is the alternating direction method of multipliers, used as a heuristic.
+at once as others leave or join it. That term, the penalty, grows over a round until the
+roster settles. This is the alternating direction method of multipliers, used as a heuristic.
 """
 
 from collections.abc import Iterator
@@ -12,6 +12,7 @@ import numpy as np
 
 from daywork_scheduling.own.solver.lines import OFF, Floats, Line, LineFinder
 from daywork_scheduling.own.solver.state import SearchState
+from daywork_scheduling.world.cost import request_costs
 from daywork_scheduling.world.problem import Assignment, RosterProblem
 
 FIRST_SWEEPS, MOST_SWEEPS = 30, 600
@@ -33,9 +34,8 @@ class ShiftPricing:
         by_shift = np.array([(s.headcount, s.demand, s.surplus_cost) for s in problem.shifts])
         self._needed, self._under, self._over = by_shift.T.reshape(3, days, -1).astype(float)
         requests = np.zeros((staff, len(problem.shifts)))
-        for sign, weights in ((-1, problem.on_requests), (1, problem.off_requests)):
-            for pair, weight in weights.items():
-                requests[pair] += sign * weight
+        for pair, cost in request_costs(problem).items():
+            requests[pair] = cost
         self._requests = requests.reshape(staff, days, -1)
         self._all_on_requests = sum(problem.on_requests.values())
         # Steps are in hundredths of what a missing person costs, whatever the instance's scale.
@@ -50,12 +50,12 @@ class ShiftPricing:
         # What each employee is charged for a type of shift, to keep within their maximum of it.
         self._surcharges = np.zeros((staff, self._types))
 
-    def enter(self, index: int, finder: LineFinder) -> bool:
+    def add_employee(self, index: int, finder: LineFinder) -> bool:
         """Whether a first legal line was found for the employee."""
         if not finder.is_practical:
             return False
         self._finders[index] = finder
-        return any(self._respond(index, each * self._unit, True) for each in ENTRY_PENALTIES)
+        return any(self._reassign(index, each * self._unit, True) for each in ENTRY_PENALTIES)
 
     def place(self, index: int, assignments: list[Assignment]) -> None:
         line = np.full_like(self._days, OFF)
@@ -79,12 +79,12 @@ class ShiftPricing:
         for sweep in range(sweeps):
             if not (left := state.seconds_left):
                 break
-            # A round that the deadline would cut short is hurried instead.
+            # Near the deadline the schedule follows the clock, so that the round still ends.
             done = max(sweep / sweeps, 1 - left / seconds)
             penalty = self._unit * first * (last / first) ** done
             for index in rng.permutation(list(self._finders)):
                 if state.seconds_left:
-                    self._respond(index, penalty)
+                    self._reassign(index, penalty)
             # Prices move by less as the round goes on, but a lasting shortage moves them fast.
             shortage = self._needed - self._working
             trend += (1 - TREND_MEMORY) * (shortage - trend)
@@ -100,8 +100,8 @@ class ShiftPricing:
         bounded: Floats = np.minimum(np.maximum(prices, -self._over), self._under)
         return bounded
 
-    def _respond(self, index: int, penalty: float, is_new: bool = False) -> bool:
-        """Moves the employee to a better line at today's prices, if one is found."""
+    def _reassign(self, index: int, penalty: float, is_new: bool = False) -> bool:
+        """Moves the employee to a better line at the current prices, if one is found."""
         held = self._one_hot[self._lines[index]]
         shortage = self._needed - self._working + held
         pay = self._bounded(self._prices + penalty * (shortage - 0.5))
@@ -143,6 +143,7 @@ class ShiftPricing:
         return excess
 
     def objective(self) -> int:
+        """The objective of `world.cost`, on whole arrays, since it is needed after each sweep."""
         staff, days = np.nonzero(self._lines != OFF)
         shortage = self._needed - self._working
         cover = np.where(shortage > 0, self._under, -self._over) * shortage

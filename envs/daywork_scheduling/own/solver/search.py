@@ -54,19 +54,19 @@ def _improve(parts: Neighbourhoods, state: SearchState, meanwhile: Callable[[], 
 def _first_lines(
     problem: RosterProblem, state: SearchState, pricing: ShiftPricing
 ) -> RosterProblem:
-    """Gives everyone a legal line. Returns the problem less the minimum hours that none meets."""
+    """Gives everyone a legal line. Returns the problem with unreachable minimum hours dropped."""
     employees = list(problem.employees)
     unplaced = [
         each
         for each in employees
-        if state.seconds_left and not pricing.enter(each.index, LineFinder(problem, each))
+        if state.seconds_left and not pricing.add_employee(each.index, LineFinder(problem, each))
     ]
     for position, employee in enumerate(unplaced):
         share = state.seconds_left / (len(unplaced) - position + 1)
         if not _place_exactly(problem, employee, pricing, share):
             relaxed = replace(employee, contract=replace(employee.contract, min_minutes=0))
             employees[employee.index] = relaxed
-            pricing.enter(employee.index, LineFinder(problem, relaxed))
+            pricing.add_employee(employee.index, LineFinder(problem, relaxed))
     return replace(problem, employees=tuple(employees))
 
 

@@ -30,7 +30,7 @@ class SearchState:
     def offer(
         self, assignments: Iterable[Assignment], objective: int, proven: bool = False
     ) -> None:
-        """Takes a legal roster if it is no worse. An equal one lets the search drift."""
+        """Takes a legal roster if it is no worse. Equal ones let the search cross plateaus."""
         with self._lock:
             if objective > self.objective:
                 return

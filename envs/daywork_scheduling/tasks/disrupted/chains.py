@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from daywork_scheduling.world.problem import Shift
-from daywork_scheduling.world.roster import EmployeeRow, Handover, Roster
+from daywork_scheduling.world.roster import Handover, Roster
+from daywork_scheduling.world.state import EmployeeRow
 
-# A disrupted shift is longer than S1's range, so whoever takes it must hand another on. Every repair
-# of two changes is then a chain, and where there is none, a chain of three is as short as any.
+# A disrupted shift is longer than S1's range, so whoever takes it must hand another on. So every
+# repair of two changes is a chain, and if there is none, a chain of three is a shortest repair.
 CHAIN_LENGTHS = (2, 3)
 
 
 @dataclass(frozen=True, slots=True)
 class ChainSearch:
-    """On a perfect roster, whose range of hours is held fixed by people outside the team."""
+    """Searches one team of a perfect roster. People outside it fix the range of hours."""
 
     roster: Roster
     team: list[EmployeeRow]

@@ -4,20 +4,20 @@ from typing import Any
 
 from daywork.core.game import Move
 from daywork_scheduling.tasks import scoring, text
-from daywork_scheduling.tasks.disrupted.generator import DisruptedPuzzle, Disruption
+from daywork_scheduling.tasks.disrupted.generator import Disruption
 from daywork_scheduling.tasks.game import RosterGame, TaskSettings
 from daywork_scheduling.world.problem import Assignment
-from daywork_scheduling.world.roster import Handover
+from daywork_scheduling.world.roster import Handover, Roster
 
 
 class DisruptedGame(RosterGame):
-    def __init__(self, puzzle: DisruptedPuzzle, settings: TaskSettings) -> None:
-        super().__init__(puzzle.roster, settings, puzzle.published)
-        self._published = {shift: employee for employee, shift in puzzle.published}
-        self._fewest_minutes = puzzle.roster.fewest_minutes
-        self._to_come = list(puzzle.disruptions)
+    def __init__(self, settings: TaskSettings, roster: Roster, to_come: list[Disruption]) -> None:
+        super().__init__(roster, settings, solution=[])
+        self._published = {s: roster.holders[s][0].employee.index for s in roster.shifts}
+        self._fewest_minutes = roster.fewest_minutes
+        self._to_come = to_come
         self._arrived: list[Disruption] = []
-        self._total_damage = sum(each.damage for each in puzzle.disruptions)
+        self._total_damage = sum(each.damage for each in to_come)
         self._damage_dealt = 0.0
         self._changes = self._changes_needed = 0
         self._first_news = self._disrupt()
@@ -52,7 +52,7 @@ class DisruptedGame(RosterGame):
         if sick:
             roster.set_unavailable(sick, shift.day)
             added, _ = roster.take_changes()
-            # Loading up whoever is about to fall sick must not earn more rewards for clearing up.
+            # Only the published shift pays, or overloading the sick person would earn rewards.
             self._unpaid.update(each.key for each in added if shift not in each.shifts)
             if self._view:
                 self._view.refresh_employee(sick)

@@ -1,8 +1,8 @@
 """Sick calls and extra shifts for a published roster, each with its shortest repair.
 
 No foresight is needed. A perfect roster keeps everyone in their preferred period, and each
-disruption strikes a different period. The periods meet only in S1, whose range of hours the last
-one holds fixed. So any perfect repair of one disruption leaves the later repairs as they were.
+disruption strikes a different period. Only S1 links the periods, and the staff of the last period
+fix its range of hours. So any perfect repair of one disruption leaves the later ones unchanged.
 """
 
 from collections.abc import Iterator
@@ -10,19 +10,13 @@ from dataclasses import dataclass
 from itertools import chain
 from random import Random
 
+from daywork_scheduling.tasks import generator
 from daywork_scheduling.tasks.config import DisruptedConfig, RosterConfig
 from daywork_scheduling.tasks.disrupted.chains import CHAIN_LENGTHS, ChainSearch
-from daywork_scheduling.tasks.generator import (
-    LONGEST_HOURS,
-    SHORTEST_HOURS,
-    SPREAD_HOURS,
-    new_shift,
-    number,
-    perfect_roster,
-)
 from daywork_scheduling.tasks.scoring import UNCOVERED_DAMAGE, damage
-from daywork_scheduling.world.problem import HOUR, Assignment, Employee, Shift, with_day
-from daywork_scheduling.world.roster import EmployeeRow, Handover, Roster
+from daywork_scheduling.world.problem import HOUR, Employee, Shift, with_day
+from daywork_scheduling.world.roster import Handover, Roster
+from daywork_scheduling.world.state import EmployeeRow
 
 # How many shifts are tried for each disruption before the roster is built again.
 CANDIDATES = 12
@@ -40,35 +34,28 @@ class Disruption:
     damage: float
 
 
-@dataclass(frozen=True, slots=True)
-class DisruptedPuzzle:
-    roster: Roster
-    published: list[Assignment]
-    disruptions: list[Disruption]
-
-
-def generate_disrupted(config: RosterConfig, rng: Random) -> DisruptedPuzzle:
+def generate_disrupted(config: RosterConfig, rng: Random) -> tuple[Roster, list[Disruption]]:
+    """The published roster, and the disruptions in the order they come."""
     while True:
-        problem, published = perfect_roster(config, rng)
-        roster = Roster(problem, published)
+        roster = Roster(*generator.perfect_roster(config, rng))
         if disruptions := _plant_all(roster, config, rng):
             roster.take_changes()
-            return DisruptedPuzzle(roster, published, disruptions)
+            return roster, disruptions
 
 
 def _plant_all(roster: Roster, config: RosterConfig, rng: Random) -> list[Disruption] | None:
     periods = rng.sample(config.periods, len(config.periods))
     teams = [[row for row in roster.rows if row.employee.preferred_period == p] for p in periods]
-    roomy = [team for team in teams if _can_absorb_hours(roster, team)]
-    teams.sort(key=roomy.__contains__)
-    if not roomy or not _span_the_range(roster, teams[-1], []):
+    with_room = [team for team in teams if _can_absorb_hours(roster, team)]
+    teams.sort(key=with_room.__contains__)
+    if not with_room or not _span_the_range(roster, teams[-1], []):
         return None
     planted: list[Disruption] = []
     for team in teams:
         extras = sum(not each.sick for each in planted)
         must_be_extra = team is teams[-1] and not extras
         length, disruption = rng.choice(CHAIN_LENGTHS), None
-        if must_be_extra or (planted and team in roomy and rng.random() < EXTRA_SHARE):
+        if must_be_extra or (planted and team in with_room and rng.random() < EXTRA_SHARE):
             index = len(roster.shifts) + extras
             disruption = _plant(_extra_shifts(roster, team, index, config, rng), length)
         if disruption is None and not must_be_extra:
@@ -84,7 +71,7 @@ def _plant_all(roster: Roster, config: RosterConfig, rng: Random) -> list[Disrup
 def _can_absorb_hours(roster: Roster, team: list[EmployeeRow]) -> bool:
     """An extra shift's chain ends when someone with the fewest hours takes a shortest shift."""
     shifts = (shift for row in team for (shift,) in row.days.values())
-    days = {shift.day for shift in shifts if shift.minutes == SHORTEST_HOURS * HOUR}
+    days = {shift.day for shift in shifts if shift.minutes == generator.SHORTEST_HOURS * HOUR}
     return any(row.minutes == roster.fewest_minutes and days - row.days.keys() for row in team)
 
 
@@ -111,9 +98,10 @@ def _extra_shifts(
     period = team[0].employee.preferred_period
     assert period
     for _ in range(CANDIDATES):
-        day, length = rng.randrange(config.days), rng.randint(SPREAD_HOURS + 1, LONGEST_HOURS)
-        shift = number(new_shift(day, period, length, config.skills, rng), index)
-        yield ChainSearch(roster, team, shift, None)
+        day = rng.randrange(config.days)
+        length = rng.randint(generator.SPREAD_HOURS + 1, generator.LONGEST_HOURS)
+        shift = generator.new_shift(day, period, length, config.skills, rng)
+        yield ChainSearch(roster, team, generator.number(shift, index), None)
 
 
 def _plant(candidates: Iterator[ChainSearch], length: int) -> Disruption | None:
