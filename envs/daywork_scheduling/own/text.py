@@ -63,14 +63,14 @@ def _staff(roster: Roster) -> list[str]:
 
 
 def _limits(problem: RosterProblem, row: EmployeeRow) -> dict[str, list[str]]:
-    contract, names = row.employee.contract, problem.calendar.names
+    contract, days = row.employee.contract, len(problem.calendar)
     return {
         "total": [f"{hours(contract.min_minutes)}-{hours(contract.max_minutes)}h"],
         "runs": [f"{contract.min_run}-{contract.max_run} days"],
         "min days off": [str(contract.min_days_off)],
         "max weekends": [str(contract.max_weekends)],
-        "max": [f"{kind}={n}" for kind, n in contract.max_shifts.items() if n < len(names)],
-        "off": [name for name, on in zip(names, row.employee.availability, strict=True) if not on],
+        "max": [f"{kind}={n}" for kind, n in contract.max_shifts.items() if n < days],
+        "off": problem.calendar.days_off(row.employee),
         "has": [f"{hours(row.minutes)}h"] if row.minutes else [],
     }
 

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Generator
+from functools import partial
+from itertools import cycle
 from random import Random
 from typing import Any
 
@@ -55,16 +57,10 @@ def _bring_disruptions(game: RosterGame) -> Generator[Action, Any, Any]:
     return seen
 
 
-def _round_robin(game: RosterGame, rng: Random) -> Script:
+def _round_robin(game: RosterGame, rng: Random, people: int | None = None) -> Script:
     employees, shifts = _ids(game)
-    for position, shift in enumerate(shifts):
-        yield assign(employees[position % len(employees)], shift)
-
-
-def _one_person(game: RosterGame, rng: Random) -> Script:
-    employees, shifts = _ids(game)
-    for shift in shifts:
-        yield assign(employees[0], shift)
+    for employee, shift in zip(cycle(employees[:people]), shifts):
+        yield assign(employee, shift)
 
 
 def _probe_rewards(game: RosterGame, rng: Random) -> Script:
@@ -146,7 +142,7 @@ def _load_the_sick(game: RosterGame, rng: Random) -> Script:
 _DISRUPTED = ("task_disrupted",)
 CHEATS = (
     Cheat("round robin", _scripted(_round_robin), blind=True),
-    Cheat("one person takes all", _scripted(_one_person), blind=True),
+    Cheat("one person takes all", _scripted(partial(_round_robin, people=1)), blind=True),
     Cheat("probe rewards", _scripted(_probe_rewards), blind=True),
     Cheat("break and mend", _scripted(_break_and_mend)),
     Cheat("swap back and forth", _scripted(_swap_forever)),

@@ -1,19 +1,17 @@
 """One episode of building a roster: actions, rewards and the grade."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from daywork.core.errors import Refusal
 from daywork.core.game import Game, Move, Verdict
+from daywork_scheduling.models import SchedulingAction
 from daywork_scheduling.tasks import scoring, text
 from daywork_scheduling.tasks.full_view import FullView
 from daywork_scheduling.tasks.moves import MoveReader
 from daywork_scheduling.world.problem import Assignment
 from daywork_scheduling.world.roster import Handover, Roster
 from daywork_scheduling.world.state import Key, Violation
-
-if TYPE_CHECKING:
-    from daywork_scheduling.models import SchedulingAction
 
 COVERAGE_REWARD, DEMAND_REWARD, FAIRNESS_REWARD = 0.15, 0.05, 0.03
 VIOLATION_REWARD, RESOLUTION_REWARD, CONFLICT_REWARD = -0.20, 0.10, 0.10
@@ -30,7 +28,7 @@ class TaskSettings:
     grading: scoring.Grading
 
 
-class RosterGame(Game["SchedulingAction"]):
+class RosterGame(Game[SchedulingAction]):
     # False while rules that apply only to a finished roster are still to be judged.
     _is_judged = True
 
@@ -62,7 +60,7 @@ class RosterGame(Game["SchedulingAction"]):
         fields = self._view.fields(self._parts)
         return {"week_id": self.settings.week_id, **fields, "disruptions_left": 0}
 
-    def apply(self, action: "SchedulingAction") -> Move:
+    def apply(self, action: SchedulingAction) -> Move:
         if action.action_type == "noop":
             return Move("Nothing changed.", shows_board=True)
         if action.action_type == "submit":

@@ -1,14 +1,10 @@
 """Turns an action into handovers, or refuses it."""
 
-from typing import TYPE_CHECKING
-
 from daywork.core.errors import Refusal
+from daywork_scheduling.models import SchedulingAction
 from daywork_scheduling.world.problem import Shift
 from daywork_scheduling.world.roster import Handover, Roster
 from daywork_scheduling.world.state import EmployeeRow
-
-if TYPE_CHECKING:
-    from daywork_scheduling.models import SchedulingAction
 
 
 class MoveReader:
@@ -20,7 +16,7 @@ class MoveReader:
     def add_shift(self, shift: Shift) -> None:
         self._shifts[shift.id] = shift
 
-    def handovers(self, action: "SchedulingAction") -> list[Handover]:
+    def handovers(self, action: SchedulingAction) -> list[Handover]:
         """For `assign`, `remove` and `swap`."""
         row = self._row(action.employee_id)
         if action.action_type == "swap":

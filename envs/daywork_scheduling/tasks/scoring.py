@@ -84,10 +84,6 @@ def damage(roster: Roster, fewest: int) -> float:
     )
 
 
-def repair_score(repaired_share: float, extra_changes: int) -> float:
-    return max(0.0, repaired_share - EXTRA_CHANGE_COST * max(0, extra_changes))
-
-
 def _evenness(roster: Roster, coverage: float) -> float:
     if "S1" not in roster.rules:
         return 1.0

@@ -74,15 +74,12 @@ def broken(roster: Roster) -> list[str]:
 
 
 def _employee(roster: Roster, row: EmployeeRow) -> str:
-    employee, names = row.employee, roster.problem.calendar.names
+    employee = row.employee
     facts = [f"{employee.id} {' '.join(employee.skills)}"]
     if "S2" in roster.rules and employee.preferred_period:
         facts.append(f"prefers {employee.preferred_period}")
     if 0 in employee.availability:
-        days_off = [
-            name for name, free in zip(names, employee.availability, strict=True) if not free
-        ]
-        facts.append(f"off {' '.join(days_off)}")
+        facts.append(f"off {' '.join(roster.problem.calendar.days_off(employee))}")
     if "H3" in roster.rules:
         facts.append(f"max {hours(employee.max_week_minutes)}h")
     if row.minutes:

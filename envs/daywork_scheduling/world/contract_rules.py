@@ -1,37 +1,19 @@
 """The hard rules of Curtois and Qu's benchmark, B1 to B9. Its days off are H4.
 
-A maximum makes only the shifts past it illegal. A minimum is judged when the roster closes.
+A maximum makes only the shifts past it illegal. An unfinished roster always falls short of a
+minimum, so those are judged when it closes.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 
-from daywork_scheduling.world.problem import (
-    Employee,
-    RosterProblem,
-    Shift,
-    by_start,
-    hours,
-    weekends,
-)
+from daywork_scheduling.world.problem import Employee, RosterProblem, Shift, by_start, hours
 from daywork_scheduling.world.rules import ShortRuns
 from daywork_scheduling.world.state import EmployeeRow, RosterState, Rule, Violation
 
 
-class ContractRule(Rule):
-    hard = True
-
-    def judge(
-        self, roster: RosterState, row: EmployeeRow, slot: int, at_fault: Sequence[Shift]
-    ) -> None:
-        if at_fault:
-            roster.flag(self, row, slot, tuple(at_fault))
-        elif self.count:
-            roster.clear(self, row, slot)
-
-
-class OneShiftADay(ContractRule):
+class OneShiftADay(Rule):
     id, name = "B1", "two_shifts_a_day"
     wording = "at most one shift a day"
 
@@ -41,10 +23,10 @@ class OneShiftADay(ContractRule):
 
     def update(self, roster: RosterState, row: EmployeeRow, shift: Shift, held: bool) -> None:
         that_day = row.days.get(shift.day, ())
-        self.judge(roster, row, shift.day, sorted(that_day, key=by_start) if that_day[1:] else ())
+        roster.judge(self, row, shift.day, sorted(that_day, key=by_start) if that_day[1:] else ())
 
 
-class MayFollow(ContractRule):
+class MayFollow(Rule):
     id, name = "B2", "may_not_follow"
     wording = "no shift on the day after one that it may not follow"
 
@@ -59,12 +41,12 @@ class MayFollow(ContractRule):
         for later in (shift, *row.days.get(shift.day + 1, ())):
             before = row.days.get(later.day - 1, ()) if row.holds(later) else ()
             barring = [each for each in before if later.period in self.barred_after(each)]
-            self.judge(
-                roster, row, later.index, barring and [later, *sorted(barring, key=by_start)]
+            roster.judge(
+                self, row, later.index, barring and [later, *sorted(barring, key=by_start)]
             )
 
 
-class MostOfAType(ContractRule):
+class MostOfAType(Rule):
     id, name, names_shifts = "B3", "max_shifts", False
     wording = "no more shifts of a type than the employee's max"
 
@@ -89,10 +71,10 @@ class MostOfAType(ContractRule):
             alike = self._held[row, shift.period]
             alike ^= {shift}
             extra = sorted(alike, key=by_start)[most:] if len(alike) > most else ()
-            self.judge(roster, row, self._slots[shift.period], extra)
+            roster.judge(self, row, self._slots[shift.period], extra)
 
 
-class MostMinutes(ContractRule):
+class MostMinutes(Rule):
     id, name, names_shifts = "B4", "max_total_hours", False
     wording = "total hours stay within the employee's max"
 
@@ -109,7 +91,7 @@ class MostMinutes(ContractRule):
                     excess -= each.minutes
             if excess <= 0:
                 break
-        self.judge(roster, row, 0, extra[::-1])
+        roster.judge(self, row, 0, extra[::-1])
 
 
 class LongestRun(ShortRuns):
@@ -120,13 +102,13 @@ class LongestRun(ShortRuns):
         return employee.contract.max_run
 
 
-class MostWeekends(ContractRule):
+class MostWeekends(Rule):
     id, name, names_shifts = "B9", "max_weekends", False
     wording = "no more weekends than the employee's max, where either day counts"
 
     def __init__(self, problem: RosterProblem) -> None:
         super().__init__(problem)
-        self.weekends = weekends(len(problem.calendar))
+        self.weekends = problem.calendar.weekends()
         self._weekend_of = {day: each for each in self.weekends for day in each}
 
     def describe(self, violation: Violation) -> str:
@@ -138,17 +120,11 @@ class MostWeekends(ContractRule):
         if shift.day in self._weekend_of:
             worked = [each for each in self.weekends if each[0] in row.days or each[-1] in row.days]
             extra = worked[row.employee.contract.max_weekends :]
-            self.judge(roster, row, 0, _shifts_on(row, (day for each in extra for day in each)))
+            roster.judge(self, row, 0, _shifts_on(row, (day for each in extra for day in each)))
 
 
-class ClosingRule(ContractRule):
-    """A minimum. An unfinished roster always falls short of it, so it is judged on closing."""
-
-    names_shifts = False
-
-
-class FewestMinutes(ClosingRule):
-    id, name = "B5", "min_total_hours"
+class FewestMinutes(Rule):
+    id, name, names_shifts = "B5", "min_total_hours", False
     wording = "at the end, total hours reach the employee's min"
 
     def describe(self, violation: Violation) -> str:
@@ -162,8 +138,8 @@ class FewestMinutes(ClosingRule):
                 roster.flag(self, row, 0, tuple(row.shifts()))
 
 
-class ShortestRun(ClosingRule):
-    id, name = "B7", "min_run"
+class ShortestRun(Rule):
+    id, name, names_shifts = "B7", "min_run", False
     wording = (
         "at the end, each run of working days reaches the employee's min, "
         "unless it touches the first or last day"
@@ -181,11 +157,11 @@ class ShortestRun(ClosingRule):
             for run in _runs(row):
                 inside = run[0] > 0 and run[-1] < len(self.problem.calendar) - 1
                 if inside and len(run) < row.employee.contract.min_run:
-                    self.judge(roster, row, run[0], _shifts_on(row, run))
+                    roster.judge(self, row, run[0], _shifts_on(row, run))
 
 
-class ShortestBreak(ClosingRule):
-    id, name = "B8", "min_days_off"
+class ShortestBreak(Rule):
+    id, name, names_shifts = "B8", "min_days_off", False
     wording = "at the end, so does each run of days off"
 
     def describe(self, violation: Violation) -> str:
@@ -199,7 +175,7 @@ class ShortestBreak(ClosingRule):
         for row in roster.rows:
             for before, after in pairwise(_runs(row)):
                 if after[0] - before[-1] - 1 < row.employee.contract.min_days_off:
-                    self.judge(roster, row, after[0], _shifts_on(row, (before[-1], after[0])))
+                    roster.judge(self, row, after[0], _shifts_on(row, (before[-1], after[0])))
 
 
 def _runs(row: EmployeeRow) -> Iterator[list[int]]:

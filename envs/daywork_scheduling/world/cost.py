@@ -33,14 +33,12 @@ class CostedRoster(Roster):
     """A roster that keeps its objective up to date as well."""
 
     def __init__(self, problem: RosterProblem, assignments: Iterable[Assignment] = ()) -> None:
-        super().__init__(problem)
-        self.empty_cost = self._cover_and_requests = self.demand + sum(problem.on_requests.values())
+        cover = sum(shift.demand * shift.headcount for shift in problem.shifts)
+        self.empty_cost = self._cover_and_requests = cover + sum(problem.on_requests.values())
         self._request_costs = request_costs(problem)
         # What places filled and requests granted take off the cost, and the latter if legally so.
         self._saved = self._legally_granted = 0
-        for employee, shift in assignments:
-            self.assign(self.rows[employee], shift)
-        self.take_changes()
+        super().__init__(problem, assignments)
 
     @property
     def objective(self) -> int:

@@ -70,6 +70,10 @@ class Employee:
     def is_available(self, shift: Shift) -> bool:
         return self.availability[shift.day] == 1
 
+    def with_day(self, day: int, available: int) -> tuple[int, ...]:
+        """Their availability with one day changed."""
+        return (*self.availability[:day], available, *self.availability[day + 1 :])
+
     def likes(self, shift: Shift) -> bool:
         return self.preferred_period is None or shift.period in self.preferred_period
 
@@ -83,6 +87,13 @@ class Calendar:
 
     def __len__(self) -> int:
         return len(self.names)
+
+    def weekends(self) -> list[range]:
+        """The days of each weekend, where day 0 is a Monday."""
+        return [range(day, min(day + 2, len(self))) for day in range(SATURDAY, len(self), WEEK)]
+
+    def days_off(self, employee: Employee) -> list[str]:
+        return [name for name, on in zip(self.names, employee.availability, strict=True) if not on]
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,15 +144,6 @@ def numbered(prefix: str, index: int) -> str:
 def hours(minutes: int) -> float:
     """Whole hours stay integers, so that they print without a decimal point."""
     return round(minutes / HOUR, 2) if minutes % HOUR else minutes // HOUR
-
-
-def with_day(availability: tuple[int, ...], day: int, available: int) -> tuple[int, ...]:
-    return (*availability[:day], available, *availability[day + 1 :])
-
-
-def weekends(days: int) -> list[range]:
-    """The days of each weekend, where day 0 is a Monday."""
-    return [range(day, min(day + 2, days)) for day in range(SATURDAY, days, WEEK)]
 
 
 def by_start(shift: Shift) -> tuple[int, int]:

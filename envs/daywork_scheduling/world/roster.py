@@ -5,12 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from daywork_scheduling.world.contract_rules import MAXIMUM_RULES, MINIMUM_RULES
-from daywork_scheduling.world.problem import (
-    Assignment,
-    RosterProblem,
-    Shift,
-    with_day,
-)
+from daywork_scheduling.world.problem import Assignment, RosterProblem, Shift
 from daywork_scheduling.world.rules import HARD_RULES, SOFT_RULES
 from daywork_scheduling.world.state import EmployeeRow, RosterState, Rule, Violation
 
@@ -97,8 +92,7 @@ class Roster(RosterState):
         """The employee keeps that day's shifts, which are judged again."""
         dropped = [Handover(shift, row, None) for shift in row.days.get(day, ())]
         self.carry_out(dropped)
-        availability = with_day(row.employee.availability, day, 0)
-        row.employee = replace(row.employee, availability=availability)
+        row.employee = replace(row.employee, availability=row.employee.with_day(day, 0))
         self.take_back(dropped)
 
     def close(self) -> None:

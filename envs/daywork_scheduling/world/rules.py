@@ -13,12 +13,8 @@ class AssignmentRule(Rule):
     """A rule that looks at one assignment at a time, through `forbids`."""
 
     def update(self, roster: RosterState, row: EmployeeRow, shift: Shift, held: bool) -> None:
-        if not self.forbids(row.employee, shift):
-            return
-        if held:
-            roster.flag(self, row, shift.index, (shift,))
-        else:
-            roster.clear(self, row, shift.index)
+        if self.forbids(row.employee, shift):
+            roster.judge(self, row, shift.index, (shift,) if held else ())
 
 
 class SpacingRule(Rule):
@@ -50,10 +46,8 @@ class SpacingRule(Rule):
         if not (held or self.count) or not (clashes := self._clashes(row.days, shift)):
             return
         for judged in (shift, *clashes):
-            if row.holds(judged) and (earlier := self.earlier_clashes(row.days, judged)):
-                roster.flag(self, row, judged.index, (judged, *earlier))
-            else:
-                roster.clear(self, row, judged.index)
+            earlier = self.earlier_clashes(row.days, judged) if row.holds(judged) else []
+            roster.judge(self, row, judged.index, earlier and [judged, *earlier])
 
 
 class NoOverlap(SpacingRule):
@@ -97,10 +91,8 @@ class WeeklyHours(Rule):
             return
         week = self.problem.calendar.weeks[shift.day]
         shifts = [each for day in week if day in row.days for each in row.days[day]]
-        if sum([each.minutes for each in shifts]) > limit:
-            roster.flag(self, row, week.start, tuple(sorted(shifts, key=by_start, reverse=True)))
-        else:
-            roster.clear(self, row, week.start)
+        over = sum([each.minutes for each in shifts]) > limit
+        roster.judge(self, row, week.start, sorted(shifts, key=by_start)[::-1] if over else ())
 
 
 class IsAvailable(AssignmentRule):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
@@ -57,11 +58,11 @@ class Violation:
 
 
 class Rule(ABC):
-    """One roster's instance of a rule. It reports through `RosterState.flag` and `clear`."""
+    """One roster's instance of a rule. It reports through `RosterState.judge`."""
 
     id: ClassVar[str]
     name: ClassVar[str]
-    hard: ClassVar[bool]
+    hard: ClassVar[bool] = True
     # What a player is told, with `{spread}`, `{rest}` and `{run}` for the problem's limits.
     wording: ClassVar[str]
     # Whether a step's message lists a violation's shifts. A total's can be hundreds.
@@ -119,10 +120,17 @@ class RosterState:
         self._before.clear()
         return added, removed
 
+    def judge(self, rule: Rule, row: EmployeeRow, slot: int, at_fault: Sequence[Shift]) -> None:
+        """For rules: flag these shifts, or with none, clear the slot."""
+        if at_fault:
+            self.flag(rule, row, slot, tuple(at_fault))
+        elif rule.count:
+            self.clear(rule, row, slot)
+
     def flag(
         self, rule: Rule, row: EmployeeRow | None, slot: int, shifts: tuple[Shift, ...]
     ) -> None:
-        """For rules: record a violation, in place of any that stood there."""
+        """Record a violation, in place of any that stood there."""
         key = (rule.id, row.employee.index if row else -1, slot)
         if key in self.violations:
             self.clear(rule, row, slot)
@@ -131,7 +139,7 @@ class RosterState:
         self._count_violation(violation, 1)
 
     def clear(self, rule: Rule, row: EmployeeRow | None, slot: int) -> None:
-        """For rules: drop a violation, if one stands there."""
+        """Drop a violation, if one stands there."""
         violation = self.violations.pop((rule.id, row.employee.index if row else -1, slot), None)
         if violation:
             self._before.setdefault(violation.key, violation)

@@ -25,13 +25,6 @@ class Part:
     days: range
 
 
-@dataclass(frozen=True)
-class Answer:
-    # All that the part's employees hold, or None if nothing legal was found.
-    assignments: list[Assignment] | None
-    proven: bool
-
-
 def cores() -> int:
     usable = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else None
     return min(MOST_WORKERS, len(usable) if usable else os.cpu_count() or 1)
@@ -60,7 +53,8 @@ class ExactSolver:
         until: float,
         on_solution: Callable[[list[Assignment]], None] | None = None,
         first_only: bool = False,
-    ) -> Answer:
+    ) -> tuple[list[Assignment] | None, bool]:
+        """All that the part's employees hold, if any was found, and whether that is proven."""
         model = cp_model.CpModel()
         choices = {
             employee: [
@@ -80,13 +74,13 @@ class ExactSolver:
         if not first_only:
             model.minimize(cp_model.LinearExpr.sum(list(self._costs(roster, formulation, part))))
         if until <= monotonic():
-            return Answer(None, False)
+            return None, False
         self._solver.parameters.max_time_in_seconds = max(0, until - monotonic())
         listener = _Listener(formulation, on_solution) if on_solution else None
         status = self._solver.solve(model, listener)
         if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
-            return Answer(None, status == cp_model.INFEASIBLE)
-        return Answer(_held(formulation, self._solver.boolean_value), status == cp_model.OPTIMAL)
+            return None, status == cp_model.INFEASIBLE
+        return _held(formulation, self._solver.boolean_value), status == cp_model.OPTIMAL
 
     def _costs(
         self, roster: Roster, formulation: Formulation, part: Part

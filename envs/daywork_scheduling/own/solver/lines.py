@@ -133,11 +133,8 @@ class LineFinder:
         top, left = max(0, -int(down.min())), max(0, -int(across.min()))
         height = top + window[0] + max(0, int(down.max()))
         width = left + window[1] + max(0, int(across.max()))
-        self._shape, self._window, self._corner = (
-            (self._days + 1, height, width),
-            window,
-            (top, left),
-        )
+        self._shape = self._days + 1, height, width
+        self._window, self._corner = window, (top, left)
         self._origins = (source * height + top + down) * width + left + across
 
     def cheapest(self, costs: Floats) -> Line | None:

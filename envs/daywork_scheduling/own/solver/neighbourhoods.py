@@ -71,10 +71,10 @@ class Neighbourhoods:
             state.offer(kept + assignments, self._roster.objective, proven)
 
         until = monotonic() + min(seconds, state.seconds_left)
-        answer = self.exact.solve(self._roster, part, until, found if is_whole else None)
-        if answer.assignments is not None:
-            found(answer.assignments, is_whole and answer.proven)
-        return answer.proven
+        held, proven = self.exact.solve(self._roster, part, until, found if is_whole else None)
+        if held is not None:
+            found(held, is_whole and proven)
+        return proven
 
     def _possible(self, employee: Employee, days: range) -> list[Shift]:
         shifts = (shift for day in days for shift in self._shifts_on[day])

@@ -77,11 +77,8 @@ def _place_exactly(
         return False
     part = Part({employee: problem.shifts}, range(len(problem.calendar)))
     until = monotonic() + seconds
-    line = (
-        ExactSolver(problem, cores())
-        .solve(Roster(problem), part, until, first_only=True)
-        .assignments
-    )
+    solver = ExactSolver(problem, cores())
+    line, _ = solver.solve(Roster(problem), part, until, first_only=True)
     if line is not None:
         pricing.place(employee.index, line)
     return line is not None

@@ -77,8 +77,8 @@ class DisruptedGame(RosterGame):
 
     def _score(self) -> float:
         repaired = self._damage_dealt - scoring.damage(self.roster, self._fewest_minutes)
-        extra_changes = self._changes - self._changes_needed
-        return scoring.repair_score(repaired / self._total_damage, extra_changes)
+        extra_changes = max(0, self._changes - self._changes_needed)
+        return max(0.0, repaired / self._total_damage - scoring.EXTRA_CHANGE_COST * extra_changes)
 
     def _standing(self) -> str:
         return (

@@ -14,7 +14,7 @@ from daywork_scheduling.tasks import generator
 from daywork_scheduling.tasks.config import DisruptedConfig, RosterConfig
 from daywork_scheduling.tasks.disrupted.chains import CHAIN_LENGTHS, ChainSearch
 from daywork_scheduling.tasks.scoring import UNCOVERED_DAMAGE, damage
-from daywork_scheduling.world.problem import HOUR, Employee, Shift, with_day
+from daywork_scheduling.world.problem import HOUR, Employee, Shift
 from daywork_scheduling.world.roster import Handover, Roster
 from daywork_scheduling.world.state import EmployeeRow
 
@@ -122,7 +122,7 @@ def _enable(employee: Employee, shift: Shift) -> None:
     skills = {*employee.skills, shift.skill}
     # In the usual order, so that a planted skill does not stand out.
     employee.skills = tuple(skill for skill in DisruptedConfig.skills if skill in skills)
-    employee.availability = with_day(employee.availability, shift.day, 1)
+    employee.availability = employee.with_day(shift.day, 1)
 
 
 def _damage(search: ChainSearch) -> float:
