@@ -15,6 +15,12 @@ ROOT = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
 
 
+def python_path(*folders):
+    """The variable that lets a child process import from these folders too."""
+    paths = filter(None, [*folders, os.environ.get("PYTHONPATH")])
+    return {"PYTHONPATH": os.pathsep.join(map(str, paths))}
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
