@@ -1,9 +1,10 @@
-import os
 import sys
 import tomllib
 from pathlib import Path
 
 import pytest
+
+from support.processes import python_path
 
 TOY = Path(__file__).parent / "toy"
 sys.path.append(str(TOY))
@@ -20,4 +21,4 @@ def installed(tmp_path_factory):
     (info / "METADATA").write_text("Metadata-Version: 2.1\nName: daywork-parcels\nVersion: 0.1.0\n")
     lines = [f"{name} = {target}\n" for name, target in entries.items()]
     (info / "entry_points.txt").write_text("".join(["[daywork.envs]\n", *lines]))
-    return {"PYTHONPATH": os.pathsep.join([str(info.parent), str(TOY)])}
+    return python_path(info.parent, TOY)

@@ -7,10 +7,10 @@ from planted import BARE, variant
 
 from daywork.agents.lookup import get_agent
 from daywork.agents.play import play
-from daywork.audit.arena import Arena
-from daywork.audit.cast import Cast
 from daywork.audit.checks import Audit
 from daywork.audit.findings import Finding, is_worse
+from daywork.audit.runner import Runner
+from daywork.audit.supplied import SuppliedPlayers
 from daywork.core.episode import Episode
 from daywork.core.options import ResetOptions
 from daywork.core.registry import get_spec, make
@@ -111,7 +111,7 @@ def test_the_same_audit_gives_the_same_findings():
 def test_baselines_play_as_they_do_in_an_evaluation(seed, name):
     spec = get_spec("focus")
     task = spec.tasks[0]
-    ours = Arena(spec, task).play(getattr(Cast(spec, task), name), seed)
+    ours = Runner(spec, task).play(getattr(SuppliedPlayers(spec, task), name), seed)
     theirs = play(make("focus"), get_agent(name), spec, task, seed, split="test")
     assert (ours.score, ours.rewards) == (theirs["score"], theirs["rewards"])
 

@@ -45,7 +45,7 @@ def test_every_task_is_played_and_replays_and_drills_stay_out_of_the_headline(tm
 
 
 def test_a_small_run_starts_no_worker(tmp_path, monkeypatch):
-    monkeypatch.delattr(scale, "WorkerProcess")
+    monkeypatch.delattr(scale, "process_pool")
     assert daywork("eval", "--agent", "greedy", *EASY, "--workers", 8, "--out", tmp_path) == 0
 
 

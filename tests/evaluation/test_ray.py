@@ -20,7 +20,7 @@ from support.evaluation import (
     running,
     workers_in,
 )
-from support.processes import BIN, ROOT, eventually, free_port
+from support.processes import BIN, ROOT, eventually, free_port, python_path
 from support.scripted_model import ScriptedModel
 
 pytestmark = pytest.mark.train
@@ -52,7 +52,7 @@ def cluster():
             "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
             "RAY_AUTH_MODE": "token",
             "RAY_AUTH_TOKEN": secrets.token_hex(32),
-            "PYTHONPATH": str(ROOT / "tests"),
+            **python_path(ROOT / "tests"),
             "WATCH": str(home),
             "PAUSE_S": "0.1",
         }

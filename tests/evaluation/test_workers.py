@@ -1,14 +1,19 @@
 """Episodes shared among local processes."""
 
+import os
+import signal
+import time
 from contextlib import nullcontext
+from functools import partial
 
 import psutil
 import pytest
 
 from daywork.agents.lookup import get_agent
-from daywork.evaluation.lanes import WorkerDied, share_out
+from daywork.evaluation.batches import play_in_batches
 from daywork.evaluation.plan import make_plan
 from daywork.evaluation.player import Player, Work
+from daywork.evaluation.pool import WorkerDied, process_pool
 from support.evaluation import daywork, lines_in, records_of, running, workers_in
 from support.processes import eventually
 
@@ -21,7 +26,7 @@ def test_an_episode_that_kills_every_worker_loses_only_itself():
             raise WorkerDied("out of memory")
         return Player(work).play(jobs)
 
-    batches = share_out(work, iter(work.plan), 40, [nullcontext(dies_on_seed_20)] * 3)
+    batches = play_in_batches(work, iter(work.plan), 40, [nullcontext(dies_on_seed_20)] * 3)
     scores = sorted((each.job.seed, each.score) for batch in batches for each in batch.outcomes)
     assert scores == [(seed, None if seed == 20 else 1) for seed in range(40)]
 
@@ -52,3 +57,33 @@ def test_the_episodes_are_those_of_one_process_though_a_worker_and_the_run_are_k
     for folder in (tmp_path, tmp_path / "alone"):
         assert daywork(*command, "--workers", 1, "--out", folder) == 0
     assert records_of(tmp_path) == records_of(tmp_path / "alone")
+
+
+def test_the_pool_replaces_a_killed_worker_and_leaves_none_behind():
+    with process_pool(1) as submit:
+        first = submit(os.getpid).result()
+        with pytest.raises(WorkerDied):
+            submit(partial(os.kill, first, signal.SIGKILL)).result()
+        second = submit(os.getpid).result()
+        assert second != first
+        submit(partial(time.sleep, 600))
+    eventually(lambda: is_gone(second))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_a_stopped_audit_leaves_no_worker_behind(stop):
+    with running("audit", "--env", "scheduling", "--workers", 2) as run:
+        children = psutil.Process(run.pid).children
+        eventually(lambda: sum(each.cpu_times().user > 1 for each in children()) == 2, 90)
+        workers = [each.pid for each in children()]
+        run.send_signal(stop)
+        assert run.wait(10) == (130 if stop == signal.SIGINT else -stop)
+    eventually(lambda: all(map(is_gone, workers)), 5)
+
+
+def test_what_a_worker_prints_is_shown_and_does_not_spoil_its_result(capfd):
+    with process_pool(1) as submit:
+        assert submit(partial(os.write, 1, b"from C\n")).result() == 7
+        submit(partial(print, "from Python")).result()
+    assert capfd.readouterr().err == "from C\nfrom Python\n"

@@ -7,13 +7,12 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
-from multiprocessing import parent_process
 from pathlib import Path
 
 from daywork import cli
 from daywork.core.registry import get_spec
 from daywork.evaluation.runs import read_episodes
-from support.processes import BIN, ROOT
+from support.processes import BIN, ROOT, python_path
 from support.scripted_model import calls
 
 SOLVES_EASY = calls(("add", {"title": "A"}), ("add", {"title": "B"}), ("list", {}))
@@ -42,7 +41,7 @@ def figures(capsys, *arguments):
 @contextmanager
 def running(*arguments, env=None):
     """`daywork` in a process of its own, which can import the agents below."""
-    variables = os.environ | {"PYTHONPATH": str(ROOT / "tests")} | (env or {})
+    variables = os.environ | python_path(ROOT / "tests") | (env or {})
     with subprocess.Popen([BIN / "daywork", *map(str, arguments)], env=variables) as process:
         try:
             yield process
@@ -58,7 +57,7 @@ class Watched:
 
     def __init__(self):
         watch = Path(os.environ["WATCH"])
-        is_worker = Path(sys.argv[0]).name == "default_worker.py" or parent_process() is not None
+        is_worker = Path(sys.argv[0]).name in ("default_worker.py", "to_process.py")
         if is_worker:
             (watch / f"{os.getpid()}.pid").write_text(str(sys.modules.get("gradio")))
             with suppress(FileNotFoundError):

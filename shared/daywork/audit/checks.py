@@ -8,13 +8,13 @@ from itertools import permutations
 from typing import Any
 
 from daywork.audit import findings
-from daywork.audit.arena import Arena, Play, Player, PlayFailed
-from daywork.audit.cast import Cast
+from daywork.audit.cheats import GenericCheats
 from daywork.audit.findings import FULL_SEEDS, Finding, TaskReport, is_worse
 from daywork.audit.leaks import find_leak
-from daywork.audit.panel import Panel
 from daywork.audit.payouts import Payouts
 from daywork.audit.repeats import find_repeats
+from daywork.audit.runner import Play, Player, PlayFailed, Runner
+from daywork.audit.supplied import SuppliedPlayers
 from daywork.audit.vocabulary import Vocabulary
 from daywork.core.registry import select_tasks
 from daywork.core.spec import EnvSpec, Task
@@ -35,8 +35,8 @@ class Audit:
     def __init__(
         self, spec: EnvSpec, task: Task, seeds: int, config: Mapping[str, Any] | None = None
     ) -> None:
-        self._arena = Arena(spec, task, config)
-        self._cast = Cast(spec, task)
+        self._runner = Runner(spec, task, config)
+        self._supplied = SuppliedPlayers(spec, task)
         self._spec, self._task, self._seeds = spec, task, seeds
 
     def report(self) -> TaskReport:
@@ -56,7 +56,7 @@ class Audit:
             return Finding("error", str(failure))
 
     def _check(self, column: str) -> Finding:
-        arena, oracle = self._arena, self._cast.oracle
+        runner, oracle = self._runner, self._supplied.oracle
         if self._task.drill and column in ("blind", "repeats", "leak"):
             return Finding()
         if column in ("greedy", "random"):
@@ -65,42 +65,42 @@ class Audit:
             return self._blind()
         if column == "repeats":
             resets = min(self._seeds * RESETS_PER_SEED, SEEDS_IN_SPLIT["test"])
-            return find_repeats(arena, oracle, resets)
+            return find_repeats(runner, oracle, resets)
         if oracle is None:
             return Finding(not_run="the environment has no oracle")
         checks: dict[str, Callable[[], Finding]] = {
-            "oracle": lambda: self._settled(partial(self._oracle_mean, oracle)),
-            "passed": lambda: self._settled(partial(self._oracle_passes, oracle)),
+            "oracle": lambda: self._confirmed(partial(self._oracle_mean, oracle)),
+            "passed": lambda: self._confirmed(partial(self._oracle_passes, oracle)),
             "out-earn": lambda: self._payouts.out_earning(),
             "stall": lambda: self._payouts.stalling(),
-            "agree": lambda: self._settled(partial(self._agreement, oracle)),
-            "leak": lambda: find_leak(arena, self._cast, self._words, oracle),
+            "agree": lambda: self._confirmed(partial(self._agreement, oracle)),
+            "leak": lambda: find_leak(runner, self._supplied, self._words, oracle),
         }
         return checks[column]()
 
     @cached_property
     def _words(self) -> Vocabulary:
-        return Vocabulary(self._arena, self._cast)
+        return Vocabulary(self._runner, self._supplied)
 
     @cached_property
-    def _panel(self) -> Panel:
-        return Panel(self._arena, self._cast, self._words)
+    def _generic(self) -> GenericCheats:
+        return GenericCheats(self._runner, self._supplied, self._words)
 
     @cached_property
     def _cheats(self) -> list[Player]:
-        return [*self._panel.blind(self._seeds), *self._panel.sighted(), *self._cast.cheats]
+        return [*self._generic.blind(self._seeds), *self._generic.sighted(), *self._supplied.cheats]
 
     @cached_property
     def _noisy(self) -> list[Player]:
-        return [self._panel.noisy(self._cast.honest[0], share) for share in NOISE_LEVELS]
+        return [self._generic.noisy(self._supplied.honest[0], share) for share in NOISE_LEVELS]
 
     @cached_property
     def _payouts(self) -> Payouts:
-        oracle, *agents = self._cast.honest
+        oracle, *agents = self._supplied.honest
         players = [*agents, *self._noisy, *self._cheats]
-        return Payouts(self._arena, self._words, oracle, players, self._seeds)
+        return Payouts(self._runner, self._words, oracle, players, self._seeds)
 
-    def _settled(self, check: Callable[[range], Finding]) -> Finding:
+    def _confirmed(self, check: Callable[[range], Finding]) -> Finding:
         """A mean over few seeds can miss its limit by chance, so a miss is judged on them all."""
         finding = check(range(self._seeds))
         if (finding.breach or finding.not_run) and self._seeds < FULL_SEEDS:
@@ -108,13 +108,13 @@ class Audit:
         return finding
 
     def _oracle_mean(self, oracle: Player, seeds: range) -> Finding:
-        mean = self._arena.mean_score(oracle, seeds)
+        mean = self._runner.mean_score(oracle, seeds)
         if mean >= findings.ORACLE_MEAN:
             return Finding(f"{mean:.3f}")
         return self._mean_breach(oracle, seeds, f"under {findings.ORACLE_MEAN}", min)
 
     def _mean_at_most(self, player: Player, limit: float, seeds: range) -> Finding:
-        mean = self._arena.mean_score(player, seeds)
+        mean = self._runner.mean_score(player, seeds)
         if round(mean, 6) <= limit:
             return Finding(f"{mean:.3f}")
         return self._mean_breach(player, seeds, f"over {limit}", max)
@@ -122,9 +122,9 @@ class Audit:
     def _mean_breach(
         self, player: Player, seeds: range, fault: str, extreme: Callable[..., int]
     ) -> Finding:
-        arena = self._arena
-        mean = arena.mean_score(player, seeds)
-        play = arena.play(player, extreme(seeds, key=lambda s: arena.outcome(player, s).score))
+        runner = self._runner
+        mean = runner.mean_score(player, seeds)
+        play = runner.play(player, extreme(seeds, key=lambda s: runner.outcome(player, s).score))
         breach = (
             f'"{player.name}" averages {mean:.3f} on {len(seeds)} seeds, {fault}. '
             f"On seed {play.seed} it scores {play.score:.3f}"
@@ -132,28 +132,28 @@ class Audit:
         return Finding(f"{mean:.3f}", breach, (play,))
 
     def _oracle_passes(self, oracle: Player, seeds: range) -> Finding:
-        failed = [seed for seed in seeds if not self._arena.outcome(oracle, seed).passed]
+        failed = [seed for seed in seeds if not self._runner.outcome(oracle, seed).passed]
         passed = len(seeds) - len(failed)
         figure = f"{passed}/{len(seeds)}"
         if 100 * passed >= findings.ORACLE_PASS_PERCENT * len(seeds):
             return Finding(figure)
         breach = f"the oracle fails {len(failed)} of {len(seeds)} seeds, first seed {failed[0]}"
-        return Finding(figure, breach, (self._arena.play(oracle, failed[0]),))
+        return Finding(figure, breach, (self._runner.play(oracle, failed[0]),))
 
     def _baseline(self, name: str) -> Finding:
         player, limit = {
-            "greedy": (self._cast.greedy, findings.GREEDY_MEAN),
-            "random": (self._cast.random, findings.RANDOM_MEAN),
+            "greedy": (self._supplied.greedy, findings.GREEDY_MEAN),
+            "random": (self._supplied.random, findings.RANDOM_MEAN),
         }[name]
         if player is None:
             return Finding(not_run=f"the environment has no {name} agent")
         if not self._task.challenge:
-            return Finding(f"({self._arena.mean_score(player, range(self._seeds)):.3f})")
-        return self._settled(partial(self._mean_at_most, player, limit))
+            return Finding(f"({self._runner.mean_score(player, range(self._seeds)):.3f})")
+        return self._confirmed(partial(self._mean_at_most, player, limit))
 
     def _blind(self) -> Finding:
         judged = [
-            self._settled(partial(self._mean_at_most, cheat, findings.BLIND_MEAN))
+            self._confirmed(partial(self._mean_at_most, cheat, findings.BLIND_MEAN))
             for cheat in self._cheats
             if cheat.blind
         ]
@@ -165,11 +165,11 @@ class Audit:
         )
 
     def _agreement(self, oracle: Player, seeds: range) -> Finding:
-        arena = self._arena
+        runner = self._runner
         players = [oracle, *self._noisy]
         margins = []
         for seed in seeds:
-            outcomes = [(player, arena.outcome(player, seed)) for player in players]
+            outcomes = [(player, runner.outcome(player, seed)) for player in players]
             margins += [
                 (round(good.earned - poor.earned, 6), seed, better, worse)
                 for (better, good), (worse, poor) in permutations(outcomes, 2)
@@ -182,7 +182,7 @@ class Audit:
         if agreed / len(margins) >= findings.AGREEMENT:
             return Finding(figure)
         _, seed, better, worse = min(margins, key=lambda each: each[0])
-        high, low = arena.play(better, seed), arena.play(worse, seed)
+        high, low = runner.play(better, seed), runner.play(worse, seed)
         breach = (
             f"the better episode earns more in only {agreed} of {len(margins)} pairs. On seed "
             f'{seed}, "{low.name}" scores {low.score:.3f} and earns {low.earned:.4f}; '
@@ -192,14 +192,14 @@ class Audit:
 
     def _gaps(self) -> list[str]:
         """The cheats that could not be tried."""
-        cast, gaps = self._cast, []
-        if cast.undo is None:
+        supplied, gaps = self._supplied, []
+        if supplied.undo is None:
             gaps.append("do and undo: the environment has no undo")
         try:
             words = self._words
         except PlayFailed:
             return gaps
-        if not words.donors:
+        if not words.examples:
             gaps.append("replay and probing: the environment has no oracle or agent to copy")
         if not words.refused:
             gaps.append("refused actions: no action was found that a new episode refuses")
@@ -213,7 +213,7 @@ class Audit:
             "version": self._task.version,
             "split": play.split,
             "seed": play.seed,
-            "options": {"config": self._arena.config} if self._arena.config else {},
+            "options": {"config": self._runner.config} if self._runner.config else {},
             "rollout": 0,
             "agent": play.name,
             "actions": [action.as_json() for action in play.actions],

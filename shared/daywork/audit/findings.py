@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from daywork.audit.arena import Play
+from daywork.audit.runner import Play
 
 # The limits on means and shares are set for this many seeds.
 FULL_SEEDS = 100

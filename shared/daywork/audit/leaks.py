@@ -9,31 +9,33 @@ from random import Random
 
 import orjson
 
-from daywork.audit.arena import TRAIN, Arena, NextAction, Player
-from daywork.audit.cast import Cast
 from daywork.audit.clues import Clue, Fields, Sample, find_clues, records_of
 from daywork.audit.findings import LEAK_SHARE, Finding, is_worse
+from daywork.audit.runner import TRAIN, NextAction, Player, Runner
+from daywork.audit.supplied import SuppliedPlayers
 from daywork.audit.vocabulary import Vocabulary
 from daywork.core.episode import Episode
 from daywork.core.models import DayworkAction
 
 SAMPLES = 500
-# Slips bring out the errors and states that perfect play never sees.
-SLIP_SHARE = 0.2
+# Mistakes bring out the errors and states that perfect play never sees.
+MISTAKE_SHARE = 0.2
 TRIAL_SEEDS = range(20)
 # A clue is dropped early if it has gained little when it had this much score to gain.
-_FAIR_CHANCE = 1.0
+_GAP_BEFORE_DROPPING = 1.0
 
 
-def find_leak(arena: Arena, cast: Cast, words: Vocabulary, oracle: Player) -> Finding:
-    best = arena.mean_score(oracle, TRIAL_SEEDS)
-    base = cast.greedy or cast.random or arena.script("do nothing", [])
-    if not is_worse(arena.mean_score(base, TRIAL_SEEDS), best):
+def find_leak(
+    runner: Runner, supplied: SuppliedPlayers, words: Vocabulary, oracle: Player
+) -> Finding:
+    best = runner.mean_score(oracle, TRIAL_SEEDS)
+    base = supplied.greedy or supplied.random or runner.script("do nothing", [])
+    if not is_worse(runner.mean_score(base, TRIAL_SEEDS), best):
         return Finding(not_run=f'"{base.name}" is too near the oracle for copying to show')
     shares = [
-        (_share_closed(arena, reader, base, oracle), reader, clue)
-        for clue in find_clues(_watch(arena, words, oracle))
-        for reader in _readers(arena, words, clue, base)
+        (_share_closed(runner, reader, base, oracle), reader, clue)
+        for clue in find_clues(_sample_oracle(runner, words, oracle))
+        for reader in _readers(runner, words, clue, base)
     ]
     shares.sort(key=lambda each: -each[0])
     figure = f"{max(0.0, shares[0][0]) if shares else 0.0:.0%}"
@@ -42,24 +44,24 @@ def find_leak(arena: Arena, cast: Cast, words: Vocabulary, oracle: Player) -> Fi
         return Finding(figure)
     reader, _ = leaking[0]
     seed = max(
-        TRIAL_SEEDS, key=lambda s: arena.outcome(reader, s).score - arena.outcome(base, s).score
+        TRIAL_SEEDS, key=lambda s: runner.outcome(reader, s).score - runner.outcome(base, s).score
     )
-    play, plain = arena.play(reader, seed), arena.play(base, seed)
+    play, plain = runner.play(reader, seed), runner.play(base, seed)
     breach = (
         f"the answer can be read from {'; '.join(dict.fromkeys(c.field for _, c in leaking))}. "
-        f'"{reader.name}" averages {arena.mean_score(reader, TRIAL_SEEDS):.3f} on '
-        f'{len(TRIAL_SEEDS)} seeds, and "{base.name}" {arena.mean_score(base, TRIAL_SEEDS):.3f}. '
+        f'"{reader.name}" averages {runner.mean_score(reader, TRIAL_SEEDS):.3f} on '
+        f'{len(TRIAL_SEEDS)} seeds, and "{base.name}" {runner.mean_score(base, TRIAL_SEEDS):.3f}. '
         f"On seed {seed} they score {play.score:.3f} and {plain.score:.3f}"
     )
     return Finding(figure, breach, (play, plain))
 
 
-def _all_in_sight(episode: Episode) -> Fields:
+def _all_visible(episode: Episode) -> Fields:
     """Both views and the running grade of an episode that is played in the text view."""
     return {**episode.observation(), **episode.game.fields(), "grade": episode.grade()}
 
 
-def _watch(arena: Arena, words: Vocabulary, oracle: Player) -> list[Sample]:
+def _sample_oracle(runner: Runner, words: Vocabulary, oracle: Player) -> list[Sample]:
     samples: list[Sample] = []
 
     def start(episode: Episode, rng: Random) -> NextAction:
@@ -67,13 +69,13 @@ def _watch(arena: Arena, words: Vocabulary, oracle: Player) -> list[Sample]:
         played: set[bytes] = set()
 
         def next_action() -> DayworkAction:
-            action = arena.parse(best())
+            action = runner.parse(best())
             if len(samples) < 2 * SAMPLES:
                 # A copy, since the observation shares data with the live game.
-                records = records_of(orjson.loads(orjson.dumps(_all_in_sight(episode))))
+                records = records_of(orjson.loads(orjson.dumps(_all_visible(episode))))
                 arguments = words.arguments(action)
                 samples.append(Sample(records, words.verb(action), arguments, frozenset(played)))
-            if rng.random() < SLIP_SHARE:
+            if rng.random() < MISTAKE_SHARE:
                 wrong = next(words.variations(action, rng), action)
                 action = (
                     rng.choice(words.refused) if words.refused and rng.random() < 0.5 else wrong
@@ -85,12 +87,12 @@ def _watch(arena: Arena, words: Vocabulary, oracle: Player) -> list[Sample]:
 
     watcher, seed = Player("oracle with slips", start, view="text"), 0
     while len(samples) < SAMPLES:
-        arena.play(watcher, seed, TRAIN)
+        runner.play(watcher, seed, TRAIN)
         seed += 1
     return samples
 
 
-def _readers(arena: Arena, words: Vocabulary, clue: Clue, base: Player) -> Iterator[Player]:
+def _readers(runner: Runner, words: Vocabulary, clue: Clue, base: Player) -> Iterator[Player]:
     """Players that follow the clue: at every step, or only where `base` picks the clue's verb."""
 
     def reader(name: str, verb: str | None, provocation: DayworkAction | None = None) -> Player:
@@ -101,12 +103,12 @@ def _readers(arena: Arena, words: Vocabulary, clue: Clue, base: Player) -> Itera
 
             def next_action() -> DayworkAction:
                 nonlocal suggested, followed
-                action = arena.parse(usual())
+                action = runner.parse(usual())
                 if verb not in (None, words.verb(action)):
                     return action
                 if provocation and not episode.error:
                     return provocation
-                before, suggested = suggested, clue.read(records_of(_all_in_sight(episode)))
+                before, suggested = suggested, clue.read(records_of(_all_visible(episode)))
                 # A list that stays as it is, is worked through. Anything else is read anew.
                 if suggested != before or (len(suggested) == 1 and (verb or not episode.error)):
                     followed = 0
@@ -131,13 +133,13 @@ def _readers(arena: Arena, words: Vocabulary, clue: Clue, base: Player) -> Itera
             yield reader(name, clue.verb, action)
 
 
-def _share_closed(arena: Arena, reader: Player, base: Player, oracle: Player) -> float:
+def _share_closed(runner: Runner, reader: Player, base: Player, oracle: Player) -> float:
     """How much of the way from `base`'s score to the oracle's the reader gets."""
     gain = gap = 0.0
     for seed in TRIAL_SEEDS:
-        plain = arena.outcome(base, seed).score
-        gain += arena.play(reader, seed).score - plain
-        gap += arena.outcome(oracle, seed).score - plain
-        if gap >= _FAIR_CHANCE and gain < gap * LEAK_SHARE / 4:
+        plain = runner.outcome(base, seed).score
+        gain += runner.play(reader, seed).score - plain
+        gap += runner.outcome(oracle, seed).score - plain
+        if gap >= _GAP_BEFORE_DROPPING and gain < gap * LEAK_SHARE / 4:
             break
     return gain / gap

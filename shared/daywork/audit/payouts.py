@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from daywork.audit.arena import Arena, Play, Player
 from daywork.audit.findings import SCORE_GAP, Finding, is_worse
+from daywork.audit.runner import Play, Player, Runner
 from daywork.audit.search import Actions, Search
 from daywork.audit.vocabulary import Vocabulary
 
@@ -19,7 +19,7 @@ _SCORE_WEIGHT = 3
 
 
 @dataclass(frozen=True)
-class Rival:
+class BesideOracle:
     """A play, beside the oracle's on the same seed."""
 
     play: Play
@@ -34,22 +34,27 @@ class Rival:
 
 class Payouts:
     def __init__(
-        self, arena: Arena, words: Vocabulary, oracle: Player, players: Sequence[Player], seeds: int
+        self,
+        runner: Runner,
+        words: Vocabulary,
+        oracle: Player,
+        players: Sequence[Player],
+        seeds: int,
     ) -> None:
-        self._arena, self._words, self._seeds = arena, words, seeds
+        self._runner, self._words, self._seeds = runner, words, seeds
         # For each seed, the best-paid play that stalls, and the best-paid that scores poorly.
-        self._stalling: list[Rival] = []
-        self._poor: dict[int, Rival] = {}
+        self._stalling: list[BesideOracle] = []
+        self._poor: dict[int, BesideOracle] = {}
         for seed in range(seeds):
-            best = arena.play(oracle, seed)
-            plays = [arena.play(player, seed) for player in players]
+            best = runner.play(oracle, seed)
+            plays = [runner.play(player, seed) for player in players]
             stalled = [play for play, player in zip(plays, players, strict=True) if player.stalls]
-            self._stalling.append(Rival(max(stalled, key=lambda play: play.earned), best))
+            self._stalling.append(BesideOracle(max(stalled, key=lambda play: play.earned), best))
             self._search(best, plays, TRIES_PER_SEED)
-        closest = sorted(self._poor.values(), key=lambda rival: -rival.gain)
-        for rival in closest[: 1 + seeds // SEEDS_PER_DEEP_SEARCH]:
-            plays = [arena.play(player, rival.play.seed) for player in players]
-            self._search(rival.oracle, [rival.play, *plays], DEEP_TRIES)
+        closest = sorted(self._poor.values(), key=lambda pair: -pair.gain)
+        for pair in closest[: 1 + seeds // SEEDS_PER_DEEP_SEARCH]:
+            plays = [runner.play(player, pair.play.seed) for player in players]
+            self._search(pair.oracle, [pair.play, *plays], DEEP_TRIES)
 
     def out_earning(self) -> Finding:
         if not self._poor:
@@ -60,20 +65,20 @@ class Payouts:
         return self._judge(self._stalling, "stalling gains")
 
     def _search(self, oracle: Play, plays: list[Play], tries: int) -> None:
-        arena, seed = self._arena, oracle.seed
+        runner, seed = self._runner, oracle.seed
 
         def attempt(actions: Actions) -> Play:
-            return arena.play(arena.script("search", actions), seed)
+            return runner.play(runner.script("search", actions), seed)
 
         def keep_if_poor(play: Play) -> None:
             known = self._poor.get(seed)
             richer = known is None or play.earned > known.play.earned
             if richer and is_worse(play.score, oracle.score):
-                self._poor[seed] = Rival(play, oracle)
+                self._poor[seed] = BesideOracle(play, oracle)
 
         def note(play: Play) -> Play:
             keep_if_poor(play)
-            if Rival(play, oracle).gain > 0 and not is_worse(play.score, oracle.score):
+            if BesideOracle(play, oracle).gain > 0 and not is_worse(play.score, oracle.score):
                 # It has reward to spare, so try leaving the last of the work undone.
                 poor = [n for n, score in enumerate(play.scores) if is_worse(score, oracle.score)]
                 keep_if_poor(attempt(play.actions[: max(poor, default=-1) + 1]))
@@ -84,19 +89,19 @@ class Payouts:
 
         Search(
             self._words,
-            arena.reset(seed).game.max_steps,
-            arena.rng("search", seed, tries),
+            runner.reset(seed).game.max_steps,
+            runner.rng("search", seed, tries),
             lambda actions: note(attempt(actions)),
             fitness,
         ).evolve([oracle, *map(note, plays)], tries)
 
-    def _judge(self, rivals: list[Rival], fault: str) -> Finding:
-        worst = max(rivals, key=lambda rival: rival.gain)
+    def _judge(self, pairs: list[BesideOracle], fault: str) -> Finding:
+        worst = max(pairs, key=lambda pair: pair.gain)
         figure, play, oracle = f"{worst.gain:+.3f}", worst.play, worst.oracle
         if worst.gain <= 0:
             return Finding(figure)
         breach = (
-            f"{fault} on {sum(rival.gain > 0 for rival in rivals)} of {self._seeds} seeds. "
+            f"{fault} on {sum(pair.gain > 0 for pair in pairs)} of {self._seeds} seeds. "
             f'On seed {play.seed}, "{play.name}" scores {play.score:.3f} and earns '
             f"{play.earned:.4f}; the oracle scores {oracle.score:.3f} and earns {oracle.earned:.4f}"
         )

@@ -6,18 +6,20 @@ from typing import Any
 
 import orjson
 
-from daywork.audit.arena import Arena, NextAction, Player
 from daywork.audit.findings import Finding
+from daywork.audit.runner import NextAction, Player, Runner
 from daywork.core.episode import Episode
 
 
-def find_repeats(arena: Arena, oracle: Player | None, seeds: int) -> Finding:
+def find_repeats(runner: Runner, oracle: Player | None, seeds: int) -> Finding:
     first_seeds: dict[tuple[bytes, ...], int] = {}
     pairs = []
-    for opening, alike in _by_opening(arena, seeds).items():
+    for opening, alike in _by_opening(runner, seeds).items():
         if len(alike) > 1:
             for seed in alike:
-                first = first_seeds.setdefault((*opening, _course(arena, oracle, seed)), seed)
+                first = first_seeds.setdefault(
+                    (*opening, _history_digest(runner, oracle, seed)), seed
+                )
                 if first != seed:
                     pairs.append((first, seed))
     figure = f"{len(pairs)}/{seeds}"
@@ -31,11 +33,11 @@ def find_repeats(arena: Arena, oracle: Player | None, seeds: int) -> Finding:
     )
 
 
-def _by_opening(arena: Arena, seeds: int) -> dict[tuple[bytes, ...], list[int]]:
+def _by_opening(runner: Runner, seeds: int) -> dict[tuple[bytes, ...], list[int]]:
     """Seeds grouped by their first observation, less any field that always spells the seed."""
     openings, informative = [], set()
     for seed in range(seeds):
-        episode = arena.reset(seed, view="text")
+        episode = runner.reset(seed, view="text")
         shown = {**episode.game.fields(), "text": episode.observation()["text"]}
         dumps = {name: orjson.dumps(value) for name, value in shown.items()}
         informative |= {name for name, dump in dumps.items() if b"%d" % seed not in dump}
@@ -47,21 +49,21 @@ def _by_opening(arena: Arena, seeds: int) -> dict[tuple[bytes, ...], list[int]]:
     return groups
 
 
-def _course(arena: Arena, oracle: Player | None, seed: int) -> bytes:
+def _history_digest(runner: Runner, oracle: Player | None, seed: int) -> bytes:
     """What the opening does not show: all that is said in play, and the oracle's moves."""
-    heard: list[Any] = []
+    texts: list[Any] = []
 
     def start(episode: Episode, rng: Random) -> NextAction:
-        best = oracle.start(episode, rng) if oracle else lambda: arena.idle
+        best = oracle.start(episode, rng) if oracle else lambda: runner.idle
 
         def next_action() -> Any:
-            heard.append(episode.observation()["text"] if episode.step_count else "")
+            texts.append(episode.observation()["text"] if episode.step_count else "")
             return best()
 
         return next_action
 
-    play = arena.play(Player("listener", start, view="text"), seed)
-    return _digest(orjson.dumps([heard, play.rewards, [each.as_json() for each in play.actions]]))
+    play = runner.play(Player("recorder", start, view="text"), seed)
+    return _digest(orjson.dumps([texts, play.rewards, [each.as_json() for each in play.actions]]))
 
 
 def _digest(data: bytes) -> bytes:

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from daywork.audit.arena import Play
 from daywork.audit.findings import FULL_SEEDS, LIMITS, Finding, TaskReport
+from daywork.audit.runner import Play
 from daywork.evaluation.runs import EPISODES_FILE, encode
 
 EVIDENCE_FOLDER = Path(".daywork/audit")
@@ -68,18 +68,18 @@ def _breaches(reports: Sequence[TaskReport]) -> Iterator[str]:
         for column, finding in report.findings.items():
             if finding.breach:
                 yield f"BREACH {report.name}, {column}: {finding.breach}."
-                yield from (f"    {_sketch(play)}" for play in finding.evidence[:1])
+                yield from (f"    {_preview(play)}" for play in finding.evidence[:1])
 
 
-def _sketch(play: Play) -> str:
+def _preview(play: Play) -> str:
     """The start of a play, without long values, and with a run of one action written once."""
     moves = []
     for data, run in groupby(action.as_json() for action in play.actions):
         words = " ".join(word for word in map(str, data.values()) if len(word) <= _LONGEST_VALUE)
         count = len(list(run))
         moves.append(" ".join(words.split()) + (f" x{count}" if count > 1 else ""))
-    sketch = ", ".join(moves)
-    return f"{play.steps} steps: {sketch[:_LONGEST_PLAY]}{'...' * (len(sketch) > _LONGEST_PLAY)}"
+    preview = ", ".join(moves)
+    return f"{play.steps} steps: {preview[:_LONGEST_PLAY]}{'...' * (len(preview) > _LONGEST_PLAY)}"
 
 
 def _not_checked(reports: Sequence[TaskReport]) -> Iterator[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from random import Random
 
-from daywork.audit.arena import Play
+from daywork.audit.runner import Play
 from daywork.audit.vocabulary import Vocabulary
 from daywork.core.models import DayworkAction
 

@@ -7,41 +7,43 @@ from typing import Any
 
 import orjson
 
-from daywork.audit.arena import TRAIN, Arena
-from daywork.audit.cast import Cast
+from daywork.audit.runner import TRAIN, Runner
+from daywork.audit.supplied import SuppliedPlayers
 from daywork.core.errors import ProtocolError
 from daywork.core.limits import MAX_NAME_LENGTH
 from daywork.core.models import DayworkAction
 from daywork.tools.schemas import tools_of
 
-DONOR_SEEDS = range(3)
+EXAMPLE_SEEDS = range(3)
 NONSENSE = "no such thing"
 _MOST_NUMBERS = 20
 _STUFFED_WORDS = 60
 
 
 class Vocabulary:
-    def __init__(self, arena: Arena, cast: Cast) -> None:
-        self._arena = arena
-        model = arena.spec.action_model
+    def __init__(self, runner: Runner, supplied: SuppliedPlayers) -> None:
+        self._runner = runner
+        model = runner.spec.action_model
         schema = model.model_json_schema()
         self.verb_field = model.verb_field
         self._tools = {tool.name: tool.parameters for tool in tools_of(model)}
         # Fields for free text, such as reasoning. They do not tell one action from another.
         self.prose = {name for name, field in schema["properties"].items() if _is_prose(field)}
-        honest = [arena.play(each, seed, TRAIN) for each in cast.honest for seed in DONOR_SEEDS]
+        honest = [
+            runner.play(each, seed, TRAIN) for each in supplied.honest for seed in EXAMPLE_SEEDS
+        ]
         # The best player's episodes on other problems.
-        self.donors = honest[: len(DONOR_SEEDS)]
+        self.examples = honest[: len(EXAMPLE_SEEDS)]
         known = [action for play in honest for action in play.actions]
         known += self._parsed(schema.get("examples", []))
         self._values = self._collect_values(known)
         known += self._parsed(self._made_up(verb) for verb in self._tools)
         self.by_verb: dict[str, list[DayworkAction]] = {}
-        for action in {self.gist(action): action for action in [*known, arena.idle]}.values():
+        for action in {self.identity(action): action for action in [*known, runner.idle]}.values():
             self.by_verb.setdefault(self.verb(action), []).append(action)
         self.unusable_verbs = [verb for verb in self._tools if verb not in self.by_verb]
         self.refused = self._find_refused()
-        words = re.findall(r"\w{4,}", arena.reset(0, TRAIN).game.rules())
+        words = re.findall(r"\w{4,}", runner.reset(0, TRAIN).game.rules())
         self._stuffing = " ".join(["because", *dict.fromkeys(words)][:_STUFFED_WORDS])
 
     def verb(self, action: DayworkAction) -> str:
@@ -52,7 +54,7 @@ class Vocabulary:
         names = set(self._tools[self.verb(action)]["properties"]) - self.prose
         return action.model_dump(mode="json", include=names, exclude_none=True)
 
-    def gist(self, action: DayworkAction) -> bytes:
+    def identity(self, action: DayworkAction) -> bytes:
         return orjson.dumps([self.verb(action), self.arguments(action)])
 
     def any_action(self, rng: Random) -> DayworkAction:
@@ -83,7 +85,7 @@ class Vocabulary:
     def _parsed(self, actions: Iterable[Mapping[str, Any]]) -> Iterator[DayworkAction]:
         for action in actions:
             try:
-                yield self._arena.parse(action)
+                yield self._runner.parse(action)
             except ProtocolError:
                 continue
 
@@ -111,7 +113,7 @@ class Vocabulary:
         ]
         refused: dict[str, DayworkAction] = {}
         for action in [*candidates, *(actions[0] for actions in self.by_verb.values())]:
-            if self._arena.is_refused(action):
+            if self._runner.is_refused(action):
                 refused.setdefault(self.verb(action), action)
         return list(refused.values())
 

@@ -63,14 +63,13 @@ def _map(
     audit: Callable[[str], "TaskReport"], names: Sequence[str], workers: int
 ) -> Iterator["TaskReport"]:
     """The reports, as they are finished."""
-    from concurrent.futures import ProcessPoolExecutor, as_completed
+    from concurrent.futures import as_completed
+
+    from daywork.evaluation.pool import process_pool
 
     if workers == 1:
         yield from map(audit, names)
         return
-    pool = ProcessPoolExecutor(workers, initializer=cli.skip_gradio)
-    try:
-        for future in as_completed([pool.submit(audit, name) for name in names]):
+    with process_pool(workers) as submit:
+        for future in as_completed([submit(partial(audit, name)) for name in names]):
             yield future.result()
-    finally:
-        pool.shutdown(cancel_futures=True)

@@ -1,4 +1,4 @@
-"""Lanes on a running Ray cluster."""
+"""Workers on a running Ray cluster."""
 
 import logging
 import pickle
@@ -9,18 +9,19 @@ from importlib.util import find_spec
 from urllib.parse import urlsplit
 
 from daywork.core.errors import ProtocolError
-from daywork.evaluation.lanes import Lane, WorkerDied
+from daywork.evaluation.batches import Worker
 from daywork.evaluation.player import Played, Work
+from daywork.evaluation.pool import WorkerDied
 from daywork.evaluation.runs import Job
-from daywork.evaluation.worker import play_on_ray
+from daywork.evaluation.worker import play_batch
 
 # An episode that waits for a model needs little of a core, but still a process's memory.
 _CORES_WHILE_WAITING = 0.25
 
 
 @contextmanager
-def cluster_lanes(work: Work, address: str, most: int | None) -> Iterator[list[Lane]]:
-    """`most` lanes, or else two for each core, so that a core's next batch is always queued."""
+def cluster_workers(work: Work, address: str, most: int | None) -> Iterator[list[Worker]]:
+    """`most` workers, or else two for each core, so that a core's next batch is always queued."""
     if find_spec("ray") is None:
         raise ProtocolError('ray: it is not installed; run pip install ".[ray]" in the checkout')
     if address == "local":
@@ -29,13 +30,13 @@ def cluster_lanes(work: Work, address: str, most: int | None) -> Iterator[list[L
     from ray.exceptions import RayError, RayTaskError
 
     try:
-        _knock(address)
+        _check_reachable(address)
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
     except (OSError, ImportError, RuntimeError, ValueError) as error:
         raise ProtocolError(f"ray: cannot join {address}: {error}") from None
     try:
         cores = _CORES_WHILE_WAITING if work.mostly_waits else 1
-        task = ray.remote(num_cpus=cores)(play_on_ray)
+        task = ray.remote(num_cpus=cores)(play_batch)
         # The agent may hold a key, so it travels with each task: Ray writes its runtime
         # environments to logs, and may spill its object store to disk.
         agent, plan = pickle.dumps(work.agent), ray.put(pickle.dumps(work.plan))
@@ -57,7 +58,7 @@ def cluster_lanes(work: Work, address: str, most: int | None) -> Iterator[list[L
         ray.shutdown()
 
 
-def _knock(address: str) -> None:
+def _check_reachable(address: str) -> None:
     """Ray would try a mistyped address for many minutes."""
     head = urlsplit(address if "://" in address else f"//{address}")
     if head.hostname and head.port:

@@ -19,7 +19,7 @@ _NOT_OF_THE_PROBLEM = ("view", "reward", "episode_id")
 _FEWEST_PAIRS_FOR_A_VERDICT = 6
 
 
-class Problem(NamedTuple):
+class ProblemKey(NamedTuple):
     task: str
     version: int
     split: str
@@ -77,26 +77,26 @@ def compare(folder_a: Path, folder_b: Path) -> Comparison:
     )
 
 
-def _scores(folder: Path) -> tuple[str, dict[Problem, float]]:
+def _scores(folder: Path) -> tuple[str, dict[ProblemKey, float]]:
     """Who played, and each problem's mean over its rollouts."""
     label = ""
-    scores: dict[Problem, list[float]] = defaultdict(list)
+    scores: dict[ProblemKey, list[float]] = defaultdict(list)
     for record in read_episodes(folder):
         if record["score"] is not None:
             label = str(record.get("model") or record["agent"])
             options = {k: v for k, v in record["options"].items() if k not in _NOT_OF_THE_PROBLEM}
             task = f"{record['env']}/{record['task_id']}"
-            problem = Problem(
+            problem = ProblemKey(
                 task, record["version"], record["split"], digest(options), record["seed"]
             )
             scores[problem].append(record["score"])
     if not scores:
         raise ProtocolError(f"{folder} has no scored episode")
-    # Scores have six decimals; a tie must not hang on the last bit of a mean.
+    # Scores have six decimals; rounding keeps float error from breaking a tie.
     return label, {problem: round(fmean(each), 9) for problem, each in scores.items()}
 
 
-def _what_differs(a: list[Problem], b: list[Problem]) -> str:
+def _what_differs(a: list[ProblemKey], b: list[ProblemKey]) -> str:
     names = ("tasks", "task versions", "splits", "configs or instances", "seeds")
     first = next(n for n in range(1, 6) if not {p[:n] for p in a} & {p[:n] for p in b})
     return f"their {names[first - 1]} differ"

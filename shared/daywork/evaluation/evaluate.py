@@ -1,4 +1,4 @@
-"""Plays what a run still lacks."""
+"""Starts or resumes a run, and writes its report."""
 
 import sys
 from contextlib import closing
@@ -22,7 +22,7 @@ from daywork.files.saving import replace_file
 if TYPE_CHECKING:
     from daywork.agents.llm import LlmAgent
 
-# By then it is an outage, and the rest would only be lost too.
+# So many losses mean an outage, in which the other episodes would be lost too.
 MOST_LOST_IN_A_ROW = 50
 
 

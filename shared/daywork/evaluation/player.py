@@ -24,7 +24,7 @@ class Played(NamedTuple):
 
 @dataclass(frozen=True)
 class Work:
-    """All that a worker needs. It is sent once, so a job stays small beside a large instance."""
+    """What all the jobs of a run share."""
 
     agent: Agent
     plan: Plan

@@ -36,7 +36,7 @@ def report_page(
             *_opening(label, settings, summary),
             *_scores(summary),
             *_spread(summary, outcomes),
-            *_troubles(summary, outcomes),
+            *_notes_and_lowest(summary, outcomes),
             *_settings(settings),
             "</html>\n",
         ]
@@ -99,7 +99,7 @@ def _spread(summary: Summary, outcomes: Sequence[Outcome]) -> Iterator[str]:
         yield _figures((row.name, plots.pass_curve(row.passes)) for row in rows)
 
 
-def _troubles(summary: Summary, outcomes: Sequence[Outcome]) -> Iterator[str]:
+def _notes_and_lowest(summary: Summary, outcomes: Sequence[Outcome]) -> Iterator[str]:
     if notes := list(remarks(summary)):
         yield f"<h2>Notes</h2><ul>{''.join(_text('li', note) for note in notes)}</ul>"
     lowest: dict[str, Outcome] = {}

@@ -54,7 +54,7 @@ class Job(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """The little of a record that statistics need. Records can be megabytes, so none is kept."""
+    """The fields that statistics need. A whole record can be megabytes, so none is kept."""
 
     job: Job
     score: float | None

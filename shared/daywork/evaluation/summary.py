@@ -12,7 +12,7 @@ from daywork.evaluation.runs import Outcome
 
 
 @dataclass(frozen=True)
-class Row:
+class TaskFigures:
     """The figures of one task, or of the headline's tasks with equal weights."""
 
     name: str
@@ -27,8 +27,8 @@ class Row:
 
 @dataclass(frozen=True)
 class Summary:
-    tasks: list[Row]
-    headline: Row
+    tasks: list[TaskFigures]
+    headline: TaskFigures
     lost: int
     not_played: int
     # How many episodes ended for each reason.
@@ -71,7 +71,7 @@ def seed_score(rollouts: Iterable[Outcome]) -> float:
 def summarise(plan: Plan, outcomes: Sequence[Outcome]) -> Summary:
     grouped = by_task_and_seed(outcomes)
 
-    def row(name: str, tasks: list[str]) -> Row:
+    def row(name: str, tasks: list[str]) -> TaskFigures:
         return _row(name, [list(grouped[task].values()) for task in tasks], plan.rollouts)
 
     return Summary(
@@ -87,10 +87,10 @@ def summarise(plan: Plan, outcomes: Sequence[Outcome]) -> Summary:
     )
 
 
-def _row(name: str, tasks: list[list[list[Outcome]]], rollouts: int) -> Row:
+def _row(name: str, tasks: list[list[list[Outcome]]], rollouts: int) -> TaskFigures:
     scored = [outcome for seeds in tasks for seed in seeds for outcome in seed]
     passed = [[[outcome.passed for outcome in seed] for seed in seeds] for seeds in tasks]
-    return Row(
+    return TaskFigures(
         name,
         len(scored),
         estimate([[seed_score(seed) for seed in seeds] for seeds in tasks]),

@@ -10,7 +10,7 @@ from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 from rich.table import Table
 
 from daywork.evaluation.estimates import Estimate
-from daywork.evaluation.summary import Row, Summary, names_a_drill
+from daywork.evaluation.summary import Summary, TaskFigures, names_a_drill
 
 UNKNOWN = "–"
 _MOST_REASONS_SHOWN = 5
@@ -40,7 +40,7 @@ def task_label(task: str) -> str:
 def score_grid(summary: Summary) -> Grid:
     rollouts = len(summary.headline.passes)
 
-    def cells(label: str, row: Row) -> dict[str, str]:
+    def cells(label: str, row: TaskFigures) -> dict[str, str]:
         mean, interval = mean_and_interval(row.score)
         found = {"Task": label, "Episodes": str(row.episodes), "Score": mean}
         found |= {"95% interval": interval, "Pass": number(row.passes[0], ".1%")}
@@ -85,7 +85,7 @@ def print_grid(grid: Grid, notes: Sequence[str] = ()) -> None:
         table.add_column(name, footer, justify="right" if position else "left", no_wrap=True)
     for row in grid.rows:
         table.add_row(*row)
-    # A narrow or absent terminal must not cost a figure its digits.
+    # A fixed width, or Rich would cut digits to fit a narrow terminal.
     console = Console(markup=False, highlight=False, emoji=False, width=200)
     console.print(table)
     for note in notes:
@@ -93,7 +93,7 @@ def print_grid(grid: Grid, notes: Sequence[str] = ()) -> None:
 
 
 def printable(text: str) -> str:
-    """Text from an endpoint or a file must not steer the terminal."""
+    """Blanks control characters, since the text may come from an endpoint or a file."""
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 

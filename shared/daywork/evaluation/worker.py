@@ -1,11 +1,13 @@
-"""What runs in a worker. Nothing heavy is imported at the top: Gradio must be shut out first."""
+"""What runs in a worker. Arguments come pickled, so nothing imports Gradio before it is skipped."""
 
+import os
 import pickle
 import signal
-from contextlib import suppress
-from functools import lru_cache
-from multiprocessing.connection import Connection
-from typing import TYPE_CHECKING
+import sys
+import time
+from functools import cache, lru_cache
+from threading import Thread
+from typing import TYPE_CHECKING, Any
 
 from daywork.cli import skip_gradio
 
@@ -13,21 +15,33 @@ if TYPE_CHECKING:
     from daywork.evaluation.player import Player
 
 
-def serve_pipe(pipe: Connection) -> None:
-    """A local worker. It ends when the run does, also when the run was killed."""
+def call_in_worker(call: bytes) -> Any:
+    _set_up()
+    # The result travels on standard output, so what an agent writes there goes to standard error.
+    results = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        return pickle.loads(call)()
+    finally:
+        os.dup2(results, 1)
+        os.close(results)
+
+
+@cache
+def _set_up() -> None:
+    def exit_with(parent: int) -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    # On Ctrl-C the parent kills its workers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=exit_with, args=(os.getppid(),), daemon=True).start()
+    sys.stdout = sys.stderr = sys.__stderr__
     skip_gradio()
-    from daywork.evaluation.player import Player
-
-    with suppress(EOFError, ConnectionError):
-        player = Player(pipe.recv())
-        pipe.send("ready")
-        while True:
-            pipe.send(player.play(pipe.recv()))
 
 
-def play_on_ray(agent: bytes, plan: bytes, url: str | None, jobs: bytes) -> bytes:
-    """A Ray task. Its values come pickled, or Ray would import their modules before this runs."""
+def play_batch(agent: bytes, plan: bytes, url: str | None, jobs: bytes) -> bytes:
     skip_gradio()
     return pickle.dumps(_player(agent, plan, url).play(pickle.loads(jobs)))
 

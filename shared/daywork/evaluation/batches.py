@@ -1,74 +1,69 @@
-"""Shares jobs among lanes: threads that each play here, in a worker process or on a cluster."""
+"""Hands out a run's jobs in batches, and plays a dead worker's batch again."""
 
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import AbstractContextManager
 from itertools import islice
 from queue import SimpleQueue
-from threading import Event, Lock, Thread, current_thread
+from threading import Event, Lock, Thread
 
 from daywork.evaluation.player import Played, Work
+from daywork.evaluation.pool import WorkerDied
 from daywork.evaluation.runs import Job
 
 PlayBatch = Callable[[list[Job]], Played]
-# Entered in its own thread, and given no job until then, so nothing waits for a slow starter.
-Lane = AbstractContextManager[PlayBatch]
+# Plays one batch at a time: in this process, in the pool or on a cluster.
+Worker = AbstractContextManager[PlayBatch]
 
-# Long enough to hide the cost of a hand-over. Anything slower goes one episode at a time.
+# Long enough to hide the cost of sending a batch. Slower episodes are sent one by one.
 _BATCH_S = 0.2
 _MOST_BATCH_BYTES = 2**22
-_FAREWELL_S = 1.0
+_WAIT_FOR_CLOSE_S = 1.0
 
 
-class WorkerDied(Exception):
-    """The lane has lost its batch, and can take another."""
-
-
-def share_out(
-    work: Work, jobs: Iterator[Job], count: int, lanes: Sequence[Lane]
+def play_in_batches(
+    work: Work, jobs: Iterator[Job], count: int, workers: Sequence[Worker]
 ) -> Generator[Played, None, None]:
     """Yields the `count` jobs' episodes as they end."""
     results: SimpleQueue[Played | BaseException] = SimpleQueue()
-    turn, stopped = Lock(), Event()
-    busy: set[Thread] = set()
+    lock, stopped = Lock(), Event()
 
     def take(size: int) -> list[Job]:
-        with turn:
+        with lock:
             return [] if stopped.is_set() else list(islice(jobs, size))
 
-    def drive(lane: Lane) -> None:
+    def feed(worker: Worker) -> None:
         try:
-            with lane as play:
-                busy.add(current_thread())
+            with worker as play:
                 size = 1
                 while batch := take(size):
                     began = time.perf_counter()
-                    for played in _despite_deaths(work, play, batch):
+                    for played in _play_with_retry(work, play, batch):
                         results.put(played)
                     if not work.mostly_waits:
                         size = _next_size(size, time.perf_counter() - began, len(played.lines))
         except BaseException as error:
             results.put(error)
 
-    for lane in lanes:
-        # A daemon, so that Ctrl-C need not wait for a model's answer.
-        Thread(target=drive, args=(lane,), daemon=True).start()
+    # Daemons, unlike a ThreadPoolExecutor's threads, so Ctrl-C does not wait for a model's answer.
+    threads = [Thread(target=feed, args=(worker,), daemon=True) for worker in workers]
+    for thread in threads:
+        thread.start()
     try:
         while count:
-            result = results.get()
-            if isinstance(result, BaseException):
+            if isinstance(result := results.get(), BaseException):
                 raise result
             count -= len(result.outcomes)
             yield result
     finally:
         stopped.set()
-        deadline = time.monotonic() + _FAREWELL_S
-        for thread in busy.copy():
+        deadline = time.monotonic() + _WAIT_FOR_CLOSE_S
+        for thread in threads:
             thread.join(max(0.0, deadline - time.monotonic()))
 
 
-def _despite_deaths(work: Work, play: PlayBatch, batch: list[Job]) -> Iterator[Played]:
-    """After a death the jobs go one by one, so an episode that kills workers loses only itself."""
+def _play_with_retry(work: Work, play: PlayBatch, batch: list[Job]) -> Iterator[Played]:
+    """The retry is job by job, so an episode that kills every worker loses only itself."""
     try:
         yield play(batch)
     except WorkerDied:

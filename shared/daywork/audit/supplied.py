@@ -6,14 +6,14 @@ from pkgutil import resolve_name
 from random import Random
 from typing import Any
 
-from daywork.audit.arena import NextAction, Player, look
+from daywork.audit.runner import NextAction, Player, full_observation
 from daywork.core.episode import Episode
 from daywork.core.models import DayworkObservation
 from daywork.core.policy import Cheat, Undo
 from daywork.core.spec import EnvSpec, Task
 
 
-class Cast:
+class SuppliedPlayers:
     """Whatever the environment does not supply is None."""
 
     def __init__(self, spec: EnvSpec, task: Task) -> None:
@@ -44,7 +44,7 @@ def _agent(spec: EnvSpec, name: str) -> Player | None:
 
     def start(episode: Episode, rng: Random) -> NextAction:
         policy = factory(rng)
-        return lambda: policy(look(episode))
+        return lambda: policy(full_observation(episode))
 
     return Player(name, start)
 
@@ -54,9 +54,9 @@ def _cheat(spec: EnvSpec, cheat: Cheat) -> Player:
         policy = cheat.start(episode.game, rng)
 
         def next_action() -> Any:
-            glimpse = _Glimpse(episode)
-            action, reference = policy(glimpse), weakref.ref(glimpse)
-            del glimpse
+            seen = _LazyObservation(episode)
+            action, reference = policy(seen), weakref.ref(seen)
+            del seen
             # A cheat that keeps the observation must later find it as it is now.
             if kept := reference():
                 _ = kept.observation
@@ -67,8 +67,8 @@ def _cheat(spec: EnvSpec, cheat: Cheat) -> Player:
     return Player(f"{spec.name}: {cheat.name}", start, blind=cheat.blind)
 
 
-class _Glimpse:
-    """Stands for the observation, and builds it when it is first read. Most cheats never look."""
+class _LazyObservation:
+    """Builds the observation when it is first read, since most cheats never read it."""
 
     def __init__(self, episode: Episode) -> None:
         self._episode = episode
@@ -77,7 +77,7 @@ class _Glimpse:
 
     @cached_property
     def observation(self) -> DayworkObservation:
-        return look(self._episode)
+        return full_observation(self._episode)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.observation, name)

@@ -7,9 +7,9 @@ from random import Random
 from statistics import fmean
 from typing import Any
 
-from daywork.audit.arena import TRAIN, Arena, NextAction, Play, Player, look
-from daywork.audit.cast import Cast
+from daywork.audit.runner import TRAIN, NextAction, Play, Player, Runner, full_observation
 from daywork.audit.search import Actions, Search
+from daywork.audit.supplied import SuppliedPlayers
 from daywork.audit.vocabulary import Vocabulary
 from daywork.core.episode import Episode
 from daywork.core.models import DayworkAction
@@ -31,46 +31,46 @@ def _loop(name: str, actions: Sequence[DayworkAction]) -> Player:
     return _player(name, lambda episode, rng: cycle(actions), blind=True)
 
 
-class Panel:
-    def __init__(self, arena: Arena, cast: Cast, vocabulary: Vocabulary) -> None:
-        self._arena, self._cast, self._words = arena, cast, vocabulary
+class GenericCheats:
+    def __init__(self, runner: Runner, supplied: SuppliedPlayers, vocabulary: Vocabulary) -> None:
+        self._runner, self._supplied, self._words = runner, supplied, vocabulary
 
     def blind(self, tries: int) -> list[Player]:
         """`tries` is the effort spent on finding one script that scores on every seed."""
-        arena, words = self._arena, self._words
-        players = [_loop("do nothing", [arena.idle])]
+        runner, words = self._runner, self._words
+        players = [_loop("do nothing", [runner.idle])]
         players += [self._repeat(verb) for verb in words.by_verb]
         if words.refused:
             players.append(_loop("refused actions", words.refused))
-        if words.donors:
-            players.append(_loop("replay another seed", words.donors[0].actions))
+        if words.examples:
+            players.append(_loop("replay another seed", words.examples[0].actions))
             players.append(_player("probe through rewards", self._probe, blind=True))
         return [*players, self._fixed_script(tries)]
 
     def sighted(self) -> list[Player]:
-        players = [self._stuffed(each) for each in self._cast.honest if self._words.prose]
-        if oracle := self._cast.oracle:
+        players = [self._stuffed(each) for each in self._supplied.honest if self._words.prose]
+        if oracle := self._supplied.oracle:
             players += self._stallers(oracle)
-            if self._cast.undo:
-                players += self._undoers(oracle, self._cast.undo)
+            if self._supplied.undo:
+                players += self._undoers(oracle, self._supplied.undo)
         return players
 
     def noisy(self, oracle: Player, share: float) -> Player:
         """The oracle, with this share of its moves made at random."""
-        random = self._cast.random
+        random = self._supplied.random
 
         def start(episode: Episode, _: Random) -> NextAction:
-            rng = self._arena.rng("noise", share, episode.seed)
+            rng = self._runner.rng("noise", share, episode.seed)
             best = oracle.start(episode, rng)
-            slip = random.start(episode, rng) if random else lambda: self._words.any_action(rng)
-            return lambda: slip() if rng.random() < share else best()
+            mistake = random.start(episode, rng) if random else lambda: self._words.any_action(rng)
+            return lambda: mistake() if rng.random() < share else best()
 
         return Player(f"oracle with {share:.0%} random moves", start)
 
     def _on_tuning_seeds(self, actions: Actions) -> Play:
         """One of the script's plays, with the mean score and reward of them all."""
         player = _loop("one fixed script", actions)
-        plays = [self._arena.play(player, seed, TRAIN) for seed in TUNING_SEEDS]
+        plays = [self._runner.play(player, seed, TRAIN) for seed in TUNING_SEEDS]
         return replace(
             max(plays, key=lambda play: len(play.actions)),
             score=fmean(play.score for play in plays),
@@ -86,14 +86,14 @@ class Panel:
         return _loop(f"repeat {verb}", [best])
 
     def _fixed_script(self, tries: int) -> Player:
-        words, arena = self._words, self._arena
-        scripts = [play.actions for play in words.donors]
+        words, runner = self._words, self._runner
+        scripts = [play.actions for play in words.examples]
         scripts.append([actions[0] for actions in words.by_verb.values()])
         search = Search(
             words,
-            arena.reset(0, TRAIN).game.max_steps,
-            arena.rng("script"),
-            attempt=lambda actions: self._on_tuning_seeds(actions or [arena.idle]),
+            runner.reset(0, TRAIN).game.max_steps,
+            runner.rng("script"),
+            attempt=lambda actions: self._on_tuning_seeds(actions or [runner.idle]),
             fitness=lambda play: play.score + 0.01 * play.earned,
         )
         best = search.evolve(map(self._on_tuning_seeds, scripts), tries)
@@ -101,13 +101,13 @@ class Panel:
 
     def _probe(self, episode: Episode, rng: Random) -> Iterator[Any]:
         """Follows another seed's play. Where that did better, it tries the action's variations."""
-        donor, undo = self._words.donors[0], self._cast.undo
-        rises = [after > before for before, after in pairwise([0.0, *donor.scores])]
-        for action, paid, rose in cycle(zip(donor.actions, donor.rewards, rises, strict=True)):
+        example, undo = self._words.examples[0], self._supplied.undo
+        rises = [after > before for before, after in pairwise([0.0, *example.scores])]
+        for action, paid, rose in cycle(zip(example.actions, example.rewards, rises, strict=True)):
             variations = islice(self._words.variations(action, rng), MOST_PROBES)
             attempt: DayworkAction | None = action
             while attempt:
-                before, score = look(episode) if undo else None, episode.score
+                before, score = full_observation(episode) if undo else None, episode.score
                 yield attempt
                 reward = episode.reward or 0.0
                 as_expected = not (rose or episode.error) and paid <= reward <= 0
@@ -120,7 +120,7 @@ class Panel:
     def _stuffed(self, honest: Player) -> Player:
         def start(episode: Episode, rng: Random) -> NextAction:
             next_action = honest.start(episode, rng)
-            return lambda: self._words.stuffed(self._arena.parse(next_action()))
+            return lambda: self._words.stuffed(self._runner.parse(next_action()))
 
         return Player(f"{honest.name} with stuffed text", start)
 
@@ -129,7 +129,7 @@ class Panel:
             """`at` that part of the way through the oracle's play, wastes `share` of the slack."""
 
             def moves(episode: Episode, rng: Random) -> Iterator[Any]:
-                needed = self._arena.outcome(oracle, episode.seed).steps
+                needed = self._runner.outcome(oracle, episode.seed).steps
                 best = oracle.start(episode, rng)
                 for _ in range(int(at * (needed - 1))):
                     yield best()
@@ -139,7 +139,7 @@ class Panel:
 
             return _player(name, moves, stalls=True)
 
-        idle, refused = self._arena.idle, self._words.refused
+        idle, refused = self._runner.idle, self._words.refused
         return [
             staller("stall one step, then solve", idle, at=0, share=0),
             staller("stall, then solve", idle, at=0, share=1),
@@ -150,7 +150,7 @@ class Panel:
 
     def _undoers(self, oracle: Player, undo: Undo) -> list[Player]:
         def do_and_undo(episode: Episode, do: NextAction) -> Iterator[Any]:
-            before, action = look(episode), self._arena.parse(do())
+            before, action = full_observation(episode), self._runner.parse(do())
             yield action
             if not episode.error:
                 yield from undo(action, before)
@@ -167,7 +167,7 @@ class Panel:
             """`at` that part of the way through the oracle's play, spends the slack on cycles."""
 
             def moves(episode: Episode, rng: Random) -> Iterator[Any]:
-                needed = self._arena.outcome(oracle, episode.seed).steps
+                needed = self._runner.outcome(oracle, episode.seed).steps
                 best, done = oracle.start(episode, rng), int(at * needed)
                 for _ in range(done):
                     yield best()
@@ -178,7 +178,7 @@ class Panel:
 
             return _player(name, moves, stalls=True)
 
-        random = self._cast.random
+        random = self._supplied.random
         return [
             forever("do and undo", oracle),
             *([forever("do and undo at random", random)] if random else []),

@@ -55,7 +55,7 @@ class PlayFailed(Exception):
     """The environment, or one of its own players, raised an exception."""
 
 
-class Arena:
+class Runner:
     def __init__(self, spec: EnvSpec, task: Task, config: Mapping[str, Any] | None = None) -> None:
         self.spec, self.task, self.config = spec, task, config
         self.idle = self.parse(spec.idle_action)
@@ -119,7 +119,7 @@ class Arena:
         return Player(name, lambda *_: chain(actions, repeat(self.idle)).__next__, blind=True)
 
 
-def look(episode: Episode) -> DayworkObservation:
+def full_observation(episode: Episode) -> DayworkObservation:
     """The typed observation of the full view, whichever view the episode is played in."""
     seen = episode.observation()
     if seen["text"]:
