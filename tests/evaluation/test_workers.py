@@ -85,5 +85,6 @@ def test_a_stopped_audit_leaves_no_worker_behind(stop):
 def test_what_a_worker_prints_is_shown_and_does_not_spoil_its_result(capfd):
     with process_pool(1) as submit:
         assert submit(partial(os.write, 1, b"from C\n")).result() == 7
+        submit(partial(os.write, 2, b"x" * 200_000)).result(30)
         submit(partial(print, "from Python")).result()
-    assert capfd.readouterr().err == "from C\nfrom Python\n"
+    assert capfd.readouterr().err == f"from C\n{'x' * 200_000}from Python\n"

@@ -5,6 +5,7 @@ hangs when a worker is killed while it sends a result.
 """
 
 import pickle
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
@@ -27,11 +28,13 @@ def process_pool(size: int) -> Iterator[Callable[[Callable[[], Any]], Future[Any
 
     async def run(call: Callable[[], Any]) -> Any:
         try:
-            return await to_process.run_sync(
+            result, printed = await to_process.run_sync(
                 call_in_worker, pickle.dumps(call), cancellable=True, limiter=limiter
             )
         except BrokenWorkerProcess:
             raise WorkerDied("a worker process ended unexpectedly") from None
+        sys.stderr.write(printed)
+        return result
 
     with start_blocking_portal() as portal:
         try:

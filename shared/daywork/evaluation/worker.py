@@ -6,6 +6,7 @@ import signal
 import sys
 import time
 from functools import cache, lru_cache
+from tempfile import TemporaryFile
 from threading import Thread
 from typing import TYPE_CHECKING, Any
 
@@ -15,16 +16,21 @@ if TYPE_CHECKING:
     from daywork.evaluation.player import Player
 
 
-def call_in_worker(call: bytes) -> Any:
+def call_in_worker(call: bytes) -> tuple[Any, str]:
+    """The call's result, and what it printed."""
     _set_up()
-    # The result travels on standard output, so what an agent writes there goes to standard error.
+    # AnyIO sends results on standard output, and never reads the pipe of standard error.
     results = os.dup(1)
-    os.dup2(2, 1)
-    try:
-        return pickle.loads(call)()
-    finally:
-        os.dup2(results, 1)
-        os.close(results)
+    with TemporaryFile() as printed:
+        os.dup2(printed.fileno(), 1)
+        os.dup2(printed.fileno(), 2)
+        try:
+            result = pickle.loads(call)()
+        finally:
+            os.dup2(results, 1)
+            os.close(results)
+        printed.seek(0)
+        return result, printed.read().decode(errors="replace")
 
 
 @cache
