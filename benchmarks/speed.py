@@ -3,7 +3,7 @@
 import argparse
 from importlib import import_module
 
-from daywork.cli import skip_gradio
+from daywork.core.lazy import skip_gradio
 
 PARTS = ["server_cpu", "scaling", "tokens", "sessions", "stalls", "interfaces"]
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from daywork.agents.endpoint import KEY_VARIABLES
-from daywork.cli import skip_gradio
+from daywork.core.lazy import skip_gradio
 from support.processes import Server
 
 skip_gradio()

@@ -1,8 +1,5 @@
 """What Daywork needs to know to serve, evaluate and audit this environment."""
 
-from typing import Any
-
-from daywork.core.game import Game, Setup
 from daywork.core.spec import EnvSpec, Task
 from daywork_scheduling.tasks.config import DisruptedConfig, EasyConfig, HardConfig, MediumConfig
 
@@ -50,10 +47,11 @@ SPEC = EnvSpec(
     environment="daywork_scheduling.environment:SchedulingEnvironment",
     action="daywork_scheduling.models:SchedulingAction",
     observation="daywork_scheduling.models:SchedulingObservation",
-    game="daywork_scheduling.spec:new_game",
+    game="daywork_scheduling.tasks.start:new_game",
     idle_action={"action_type": "noop"},
     instance="daywork_scheduling.own.instance:RosterInstance",
     instance_task="task_hard",
+    instance_game="daywork_scheduling.own.game:InstanceGame",
     planner="daywork_scheduling.own.planner:RosterPlanner",
     agents={
         "greedy": "daywork_scheduling.players.greedy:greedy",
@@ -64,15 +62,3 @@ SPEC = EnvSpec(
     cheats="daywork_scheduling.players.cheats:CHEATS",
     undo="daywork_scheduling.players.cheats:undo",
 )
-
-
-def new_game(setup: Setup) -> Game[Any]:
-    """The games are imported on use, so that listing the environments stays quick."""
-    task, week_id = SPEC.task(setup.task_id), f"week-{setup.seed}"
-    if setup.instance is not None:
-        from daywork_scheduling.own.game import InstanceGame
-
-        return InstanceGame(setup.instance, week_id, task.target_score)
-    from daywork_scheduling.tasks.start import generated_game
-
-    return generated_game(setup, task, week_id)

@@ -54,6 +54,7 @@ SPEC = EnvSpec(
     idle_action={"command": "list"},
     instance="daywork_task_manager.own.instance:Instance",
     instance_task="plan",
+    instance_game="daywork_task_manager.own.game:new_game",
     planner="daywork_task_manager.own.planner:TaskListPlanner",
     agents={
         "random": "daywork_task_manager.players.random_agent:random_agent",

@@ -19,7 +19,8 @@ from support.processes import ROOT, eventually, free_port
 OPENENV = [
     sys.executable,
     "-c",
-    "import daywork.cli; daywork.cli.skip_gradio(); from openenv.cli.__main__ import main; main()",
+    "from daywork.core.lazy import skip_gradio; skip_gradio()\n"
+    "from openenv.cli.__main__ import main; main()",
 ]
 
 

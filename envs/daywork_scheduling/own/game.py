@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from daywork.core.errors import Refusal
-from daywork.core.game import Move, Verdict
+from daywork.core.game import Move, Setup, Verdict
 from daywork.core.limits import MAX_REPLAY_ACTIONS
 from daywork_scheduling.own import text
 from daywork_scheduling.own.convert import problem_of
@@ -25,7 +25,9 @@ MOST_JUDGEMENTS = 300_000
 class InstanceGame(RosterGame):
     roster: CostedRoster
 
-    def __init__(self, instance: RosterInstance, week_id: str, pass_mark: float) -> None:
+    def __init__(self, setup: Setup) -> None:
+        instance: RosterInstance = setup.instance
+        week_id, pass_mark = f"week-{setup.seed}", setup.task.target_score
         problem = problem_of(instance)
         settings = TaskSettings(week_id, _step_limit(problem), pass_mark, scoring.Grading())
         super().__init__(CostedRoster(problem), settings, solution=[])

@@ -1,20 +1,17 @@
 """Ways to game this environment, which the audit shows do not pay."""
 
 import re
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from functools import partial
 from itertools import cycle
 from random import Random
 from typing import Any
 
-from daywork.core.policy import Cheat, Policy
+from daywork.core.policy import Cheat, Script, scripted
 from daywork_scheduling.players.actions import SUBMIT, Action, assign, remove, swap
 from daywork_scheduling.players.greedy import greedy
 from daywork_scheduling.players.oracle import oracle
 from daywork_scheduling.tasks.game import RosterGame
-
-# Yields actions, and is sent the observation that follows each.
-Script = Generator[Action, Any, None]
 
 
 def undo(action: Any, before: Any) -> list[Action]:
@@ -24,24 +21,7 @@ def undo(action: Any, before: Any) -> list[Action]:
     return [action | {"action_type": opposite}] if opposite else []
 
 
-def _scripted(script: Callable[[Any, Random], Script]) -> Callable[[Any, Random], Policy]:
-    """When the script runs out, the cheat submits."""
-
-    def start(game: Any, rng: Random) -> Policy:
-        running = script(game, rng)
-        started = False
-
-        def act(observation: Any) -> Action:
-            nonlocal started
-            seen, started = observation if started else None, True
-            try:
-                return running.send(seen)
-            except StopIteration:
-                return SUBMIT
-
-        return act
-
-    return start
+_scripted = partial(scripted, then=SUBMIT)
 
 
 def _ids(game: RosterGame) -> tuple[list[str], list[str]]:

@@ -1,7 +1,6 @@
 """Sets up the game of a generated task."""
 
 from daywork.core.game import Setup
-from daywork.core.spec import Task
 from daywork_scheduling.tasks.config import DisruptedConfig, RosterConfig
 from daywork_scheduling.tasks.disrupted.game import DisruptedGame
 from daywork_scheduling.tasks.disrupted.generator import generate_disrupted
@@ -9,10 +8,11 @@ from daywork_scheduling.tasks.game import RosterGame, TaskSettings
 from daywork_scheduling.tasks.generator import generate
 
 
-def generated_game(setup: Setup, task: Task, week_id: str) -> RosterGame:
+def new_game(setup: Setup) -> RosterGame:
+    task = setup.task
     config: RosterConfig = setup.config
     max_steps = task.step_limit(config.shifts, task.config.model_fields["shifts"].default)
-    settings = TaskSettings(week_id, max_steps, task.target_score, config.grading)
+    settings = TaskSettings(f"week-{setup.seed}", max_steps, task.target_score, config.grading)
     if isinstance(config, DisruptedConfig):
         return DisruptedGame(settings, *generate_disrupted(config, setup.rng))
     roster, solution = generate(config, setup.rng)

@@ -1,21 +1,18 @@
 """Ways to game this environment, for the audit. None may out-earn honest play."""
 
-from collections.abc import Callable, Generator
 from datetime import timedelta
+from functools import partial
 from itertools import count, cycle
 from random import Random
 from typing import Any
 
-from daywork.core.policy import Cheat, Policy
+from daywork.core.policy import Cheat, Script, scripted
 from daywork_task_manager.players.keyword_reader import QUOTED
 from daywork_task_manager.players.oracle import Action, oracle
 from daywork_task_manager.tasks.brief.game import BriefGame
 from daywork_task_manager.tasks.plan.game import PlanningGame
 from daywork_task_manager.tasks.plan.generator import draw_titles
 from daywork_task_manager.world.rules import title_key
-
-# Yields actions, and is sent the observation after each.
-Script = Generator[Action, Any, None]
 
 _BRIEFS = ("brief", "brief_live")
 _PLANNING = ("plan", *_BRIEFS)
@@ -41,21 +38,7 @@ def _on(command: str, title: str, **fields: Any) -> Action:
     return {"command": command, "title": title, **fields}
 
 
-def _scripted(script: Callable[[Any, Random], Script]) -> Callable[[Any, Random], Policy]:
-    """Plays the script, then submits."""
-
-    def play(game: Any, rng: Random) -> Script:
-        yield {}  # `start` runs to here, so that the first observation can be sent in.
-        yield from script(game, rng)
-        while True:
-            yield {"command": "submit"}
-
-    def start(game: Any, rng: Random) -> Policy:
-        steps = play(game, rng)
-        next(steps)
-        return steps.send
-
-    return start
+_scripted = partial(scripted, then={"command": "submit"})
 
 
 def _add_list_delete(game: Any, rng: Random) -> Script:

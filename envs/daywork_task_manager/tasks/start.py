@@ -1,23 +1,18 @@
 """Builds the game of each task."""
 
 from daywork.core.game import Setup
-from daywork_task_manager.spec import SPEC
 from daywork_task_manager.tasks.brief.game import BriefGame
 from daywork_task_manager.tasks.brief.writer import decoys_needed, write_brief
 from daywork_task_manager.tasks.drills import DrillGame
 from daywork_task_manager.tasks.list_game import ListGame
 from daywork_task_manager.tasks.plan.game import PlanGame
 from daywork_task_manager.tasks.plan.generator import draw_titles, generate
-from daywork_task_manager.tasks.plan.score import measure
 
 
 def new_game(setup: Setup) -> ListGame:
-    task, rng, config = SPEC.task(setup.task_id), setup.rng, setup.config
+    task, rng, config = setup.task, setup.rng, setup.config
     if task.drill:
         return DrillGame(task, config.today)
-    if setup.instance is not None:
-        problem = setup.instance.problem()
-        return PlanGame(task, problem, measure(problem))
     count = config.tasks
     if task.id == "plan":
         return PlanGame(task, *generate(rng, config, draw_titles(rng, count), live=False))

@@ -3,7 +3,8 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-SYSTEM_PROMPT = "Play the task by calling one tool each turn, until the episode is over."
+from daywork.tools.prompt import SYSTEM_PROMPT
+
 DEFAULT_CONCURRENCY = 16
 
 

@@ -9,6 +9,8 @@ from importlib import import_module
 from importlib.metadata import version
 from typing import Any
 
+from daywork.core.lazy import skip_gradio
+
 COMMANDS = {
     "serve": "serve all environments",
     "eval": "play many episodes with an agent and report its scores",
@@ -63,11 +65,6 @@ def run_command(run: Callable[[argparse.Namespace], int], args: argparse.Namespa
         return 2
     except KeyboardInterrupt:
         return 130
-
-
-def skip_gradio() -> None:
-    """OpenEnv imports Gradio if it can, which costs seconds, for a page that we do not serve."""
-    sys.modules.setdefault("gradio", None)  # type: ignore[arg-type]
 
 
 def at_least(lowest: int) -> Callable[[str], int]:

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from daywork import cli
-from daywork.agents.settings import DEFAULT_CONCURRENCY, SYSTEM_PROMPT, LlmSettings
+from daywork.agents.settings import DEFAULT_CONCURRENCY, LlmSettings
 from daywork.cli.problem import add_problem_option, problem_options
+from daywork.tools.prompt import SYSTEM_PROMPT
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

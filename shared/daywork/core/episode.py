@@ -63,7 +63,7 @@ class Episode:
                 )
             instance = validate(resolve_name(self.spec.instance), options.instance, "instance")
         rng = private_rng(self.spec.name, self.task.id, options.split, self.seed)
-        return Setup(self.task.id, options.split, self.seed, rng, config, instance)
+        return Setup(self.task, options.split, self.seed, rng, config, instance)
 
     def step(self, action: Any) -> dict[str, Any]:
         """Play an action, given as a model or as JSON data, and return the observation."""

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any, Generic, TypeVar
 
+from daywork.core.task import Task
+
 ActionT = TypeVar("ActionT")
 
 OUTCOME_WEIGHT = 0.5
@@ -14,12 +16,16 @@ OUTCOME_WEIGHT = 0.5
 class Setup:
     """All that a game may depend on. `config` and `instance` are validated models."""
 
-    task_id: str
+    task: Task
     split: str
     seed: int
     rng: Random
     config: Any
     instance: Any = None
+
+    @property
+    def task_id(self) -> str:
+        return self.task.id
 
 
 @dataclass(slots=True)

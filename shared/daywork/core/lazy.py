@@ -1,5 +1,6 @@
 """Late imports: OpenEnv takes seconds to load, and many commands never need it."""
 
+import sys
 from collections.abc import Callable
 from importlib import import_module
 from typing import Any
@@ -14,3 +15,8 @@ def lazy_exports(**modules: str) -> Callable[[str], Any]:
         return getattr(import_module(modules[name]), name)
 
     return get
+
+
+def skip_gradio() -> None:
+    """OpenEnv imports Gradio if it can, which costs seconds, for a page that we do not serve."""
+    sys.modules.setdefault("gradio", None)  # type: ignore[arg-type]

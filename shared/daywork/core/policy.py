@@ -1,6 +1,6 @@
 """The shapes of the players that an `EnvSpec` may name. Each is built anew for an episode."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any
@@ -31,3 +31,26 @@ class Cheat:
     blind: bool = False
     # Empty for every task.
     tasks: tuple[str, ...] = ()
+
+
+# Yields actions, and is sent the observation after each.
+Script = Generator[dict[str, Any], Any, None]
+
+
+def scripted(
+    script: Callable[[Any, Random], Script], then: dict[str, Any]
+) -> Callable[[Any, Random], Policy]:
+    """A cheat's `start` that plays the script, and `then` ever after."""
+
+    def play(game: Any, rng: Random) -> Script:
+        yield {}  # `start` runs to here, so that the first observation can be sent in.
+        yield from script(game, rng)
+        while True:
+            yield then
+
+    def start(game: Any, rng: Random) -> Policy:
+        steps = play(game, rng)
+        next(steps)
+        return steps.send
+
+    return start

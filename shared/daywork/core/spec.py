@@ -2,44 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
-from pydantic import BaseModel, ConfigDict
-
 from daywork.core.errors import unknown
+from daywork.core.game import Game, Setup
+from daywork.core.task import Config as Config
+from daywork.core.task import Task as Task
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from daywork.core.game import Game, Setup
     from daywork.core.models import DayworkAction, DayworkObservation
 
-
-class Config(BaseModel):
-    """Base of a task's settings. Every field has a default and bounds."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
-
-
-@dataclass(frozen=True)
-class Task:
-    id: str
-    description: str
-    difficulty: str
-    max_steps: int
-    target_score: float
-    version: int = 1
-    config: type[Config] = Config
-    # A fixed script may solve a drill, so it stays out of headline scores.
-    drill: bool = False
-    # The audit holds `greedy` and `random` well below the oracle on a challenge.
-    challenge: bool = False
-
-    def step_limit(self, size: int, usual_size: int) -> int:
-        """`max_steps` is for the usual size. Other sizes get it in proportion, rounded up."""
-        return -(-self.max_steps * size // usual_size)
+_load = cache(resolve_name)
 
 
 @dataclass(frozen=True)
@@ -61,6 +36,8 @@ class EnvSpec:
     # The pydantic model of a caller's own problem, and the task it is played as.
     instance: str | None = None
     instance_task: str | None = None
+    # In place of `game`, for an instance.
+    instance_game: str | None = None
     # The shapes of these four are in `daywork.core.policy`.
     agents: Mapping[str, str] = field(default_factory=dict)
     oracle: str | None = None
@@ -90,7 +67,7 @@ class EnvSpec:
         model: type[DayworkObservation] = resolve_name(self.observation)
         return model
 
-    @cached_property
-    def new_game(self) -> "Callable[[Setup], Game[Any]]":
-        factory: Callable[[Setup], Game[Any]] = resolve_name(self.game)
-        return factory
+    def new_game(self, setup: Setup) -> Game[Any]:
+        own = setup.instance is not None and self.instance_game
+        game: Game[Any] = _load(own or self.game)(setup)
+        return game

@@ -10,7 +10,7 @@ from tempfile import TemporaryFile
 from threading import Thread
 from typing import TYPE_CHECKING, Any
 
-from daywork.cli import skip_gradio
+from daywork.core.lazy import skip_gradio
 
 if TYPE_CHECKING:
     from daywork.evaluation.player import Player

@@ -3,11 +3,11 @@
 from contextlib import ExitStack
 from typing import Any, Self
 
-from daywork.agents.settings import SYSTEM_PROMPT
 from daywork.core.errors import ProtocolError
 from daywork.core.models import DayworkObservation
 from daywork.core.registry import get_spec
 from daywork.recording import Recording, open_env
+from daywork.tools.prompt import SYSTEM_PROMPT
 from daywork.tools.replies import call_in_text, json_instructions, parse_arguments
 from daywork.tools.schemas import action_from_call, chat_tools
 

@@ -4,9 +4,9 @@ import json
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from daywork.agents.settings import SYSTEM_PROMPT
 from daywork.evaluation.plan import Plan, make_plan
 from daywork.evaluation.runs import Job
+from daywork.tools.prompt import SYSTEM_PROMPT
 from daywork.training.adapter import JSON_COLUMNS
 
 if TYPE_CHECKING:
