@@ -1,7 +1,6 @@
 """The two stages of training, as TRL trainers."""
 
 import sys
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -22,8 +21,6 @@ from daywork.training.spread import steps_without_spread
 # Transformers 5.23 renamed it, and Unsloth needs an older one.
 _RENAMED = hasattr(SFTConfig, "activation_checkpointing")
 _CHECKPOINTING = "activation_checkpointing" if _RENAMED else "gradient_checkpointing"
-# After 1.16, TRL also expects a sampling mask from `_generate_single_turn`.
-_TAKES_MASK = int(version("trl").split(".")[1]) > 16
 
 
 def warm_start(
@@ -141,7 +138,7 @@ class SharingTrainer(GRPOTrainer):
         most = self.generation_config.max_new_tokens
         with self.accelerator.autocast():
             replies = self._tree.sample(prompt_ids, most, self.eos_token_ids, self.temperature)
-        return (replies, None, None) if _TAKES_MASK else (replies, None)
+        return replies, None, None
 
     def _get_per_token_logps_and_entropies(
         self, model: Any, ids: Any, mask: Any, last: int, *unused: Any, **also_unused: Any
