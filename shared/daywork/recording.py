@@ -8,6 +8,7 @@ from daywork.client.websocket import Client
 from daywork.core.episode import abandoned_score
 from daywork.core.errors import validate
 from daywork.core.models import DayworkObservation
+from daywork.core.options import DEFAULT_REWARD
 from daywork.core.registry import make
 from daywork.core.spec import EnvSpec
 
@@ -33,7 +34,9 @@ def new_record(
         "version": spec.task(options["task_id"]).version,
         "split": options.get("split", "train"),
         "seed": options["seed"],
-        "options": {k: v for k, v in options.items() if k not in _NAMING_THE_PROBLEM},
+        # The reward is always named, since a record without one means `dense`.
+        "options": {"reward": DEFAULT_REWARD}
+        | {k: v for k, v in options.items() if k not in _NAMING_THE_PROBLEM},
         "rollout": rollout,
         "agent": agent,
         "actions": [],
@@ -88,8 +91,8 @@ class Recording:
         record = new_record(agent, self.spec, self.options, rollout)
         record.update(actions=self.actions[:], rewards=self.rewards[:], error=error)
         if error is None:
-            grade = self.observation.grade
-            record.update(score=self.score(), passed=bool(grade and grade.passed))
+            score = self.score()
+            record.update(score=score, passed=self.spec.task(record["task_id"]).passes(score))
             if not self.observation.done:
                 record["gave_up"] = self.gave_up or "play stopped"
         return record | self.details

@@ -31,7 +31,7 @@ def test_an_episode_starts_at_zero_with_the_rules(env, task_id):
 @given(seed=st.integers(0, 10**6), agent=st.sampled_from(["random", "greedy"]))
 def test_rewards_are_in_range_and_their_parts_add_up(env, task_id, seed, agent):
     actions = actions_of(env, task_id, seed, agent)
-    _, *steps = trace(daywork.make(env), actions, task_id=task_id, seed=seed)
+    _, *steps = trace(daywork.make(env), actions, task_id=task_id, seed=seed, reward="dense")
     for seen in steps:
         assert -1 <= seen["reward"] <= 1
         assert 0 <= seen["score"] <= 1
@@ -41,9 +41,9 @@ def test_rewards_are_in_range_and_their_parts_add_up(env, task_id, seed, agent):
 
 
 @every_task
-def test_score_rewards_add_up_to_the_final_score(env, task_id):
+def test_default_rewards_add_up_to_the_final_score(env, task_id):
     actions = [refused_action(env), *actions_of(env, task_id)]
-    _, *steps = trace(daywork.make(env), actions, task_id=task_id, seed=1, reward="score")
+    _, *steps = trace(daywork.make(env), actions, task_id=task_id, seed=1)
     assert sum(seen["reward"] for seen in steps) == pytest.approx(steps[-1]["score"], abs=1e-5)
 
 
@@ -80,7 +80,7 @@ def test_doing_and_undoing_earns_nothing(env, task_id):
     undo, game = resolve_name(spec.undo), daywork.make(env)
     actions = actions_of(env, task_id, agent="random")
     for length, action in enumerate(actions[:12]):
-        before = game.reset(task_id=task_id, seed=1, replay=actions[:length])
+        before = game.reset(task_id=task_id, seed=1, reward="dense", replay=actions[:length])
         back = undo(spec.action_model(**action), before)
         if not back:
             continue
@@ -93,7 +93,9 @@ def test_doing_and_undoing_earns_nothing(env, task_id):
 
 @every_task
 def test_a_refused_action_costs_a_step_and_a_little_reward(env, task_id):
-    before, after = trace(daywork.make(env), [refused_action(env)], task_id=task_id, seed=1)
+    before, after = trace(
+        daywork.make(env), [refused_action(env)], task_id=task_id, seed=1, reward="dense"
+    )
     assert "needs" in after["error"]
     assert (after["step_count"], after["reward"], after["score"]) == (1, -0.05, before["score"])
 

@@ -8,15 +8,23 @@ from hashlib import sha256
 from pathlib import Path
 
 import daywork
-from daywork.core.registry import get_spec
+from daywork.core.registry import env_names, get_spec
 from support.episodes import TASKS, actions_of, every_task, trace
 
-GOLDEN = Path(__file__).with_name("golden.jsonl")
+GOLDEN = Path(__file__).with_name("golden")
 
 
 def digest(env, task_id, actions):
     traces = [
-        trace(daywork.make(env), actions, task_id=task_id, seed=1, view=view, split=split)
+        trace(
+            daywork.make(env),
+            actions,
+            task_id=task_id,
+            seed=1,
+            view=view,
+            split=split,
+            reward="dense",
+        )
         for view in ("full", "text")
         for split in ("train", "test")
     ]
@@ -25,7 +33,7 @@ def digest(env, task_id, actions):
 
 def recorded(env, task_id):
     wanted = [env, task_id, get_spec(env).task(task_id).version]
-    lines = map(json.loads, GOLDEN.read_text().splitlines())
+    lines = map(json.loads, (GOLDEN / f"{env}.jsonl").read_text().splitlines())
     return [line for line in lines if line["task"] == wanted]
 
 
@@ -45,5 +53,9 @@ def test_recorded_episodes_play_as_they_did(env, task_id):
 
 
 if __name__ == "__main__":
-    kept = [line for task in TASKS for line in recorded(*task) or record(*task)]
-    GOLDEN.write_text("".join(json.dumps(line, separators=(",", ":")) + "\n" for line in kept))
+    for env in env_names():
+        kept = [
+            line for task in TASKS if task[0] == env for line in recorded(*task) or record(*task)
+        ]
+        lines = (json.dumps(line, separators=(",", ":")) + "\n" for line in kept)
+        (GOLDEN / f"{env}.jsonl").write_text("".join(lines))

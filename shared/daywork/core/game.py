@@ -39,6 +39,7 @@ class Move:
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
+    # `Task.passes` of the score; the audit checks that.
     passed: bool
     breakdown: dict[str, float]
     summary: str

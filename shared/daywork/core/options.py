@@ -1,6 +1,6 @@
 """The options of `reset`, and how they pick one problem."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Final, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
@@ -10,6 +10,8 @@ from daywork.core.fields import AnyCase, Name
 from daywork.core.limits import MAX_REPLAY_ACTIONS, MAX_SEED
 from daywork.core.seeding import draw_seed
 from daywork.core.spec import EnvSpec, Task
+
+DEFAULT_REWARD: Final = "score"
 
 
 def _only_numbers(value: Any) -> Any:
@@ -31,7 +33,7 @@ class ResetOptions(BaseModel):
     index: Count | None = Field(default=None, description="A row of the Task API")
     episode_id: str | None = Field(default=None, max_length=255, description="Echoed in `state`")
     view: Annotated[Literal["full", "text"], AnyCase] = "full"
-    reward: Annotated[Literal["dense", "score"], AnyCase] = "dense"
+    reward: Annotated[Literal["score", "dense"], AnyCase] = DEFAULT_REWARD
     config: dict[str, Any] | None = Field(default=None, description="Size and difficulty")
     instance: dict[str, Any] | None = Field(default=None, description="Your own problem")
     replay: list[Any] | None = Field(

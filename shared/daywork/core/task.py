@@ -25,6 +25,10 @@ class Task:
     # The audit holds `greedy` and `random` well below the oracle on a challenge.
     challenge: bool = False
 
+    def passes(self, score: float) -> bool:
+        """Judged on the score as it is reported, to six places."""
+        return round(score * 1e6) / 1e6 >= self.target_score
+
     def step_limit(self, size: int, usual_size: int) -> int:
         """`max_steps` is for the usual size. Other sizes get it in proportion, rounded up."""
         return -(-self.max_steps * size // usual_size)

@@ -35,7 +35,7 @@ def _first_difference(record: dict[str, Any]) -> str | None:
         return None
     if not episode.done and not record.get("gave_up"):
         return "the actions stop before the episode is over"
-    found = {"passed": episode.done and episode.grade()["passed"], "score": episode.abandon()}
+    found = {"score": episode.abandon(), "passed": episode.task.passes(episode.score)}
     for name, value in found.items():
         if value != record[name]:
             return f"{name} is {value}, recorded as {record[name]}"

@@ -108,4 +108,6 @@ def read_episodes(folder: Path) -> Iterator[dict[str, Any]]:
                 validate(_Record, record, "episode")
             except ProtocolError as fault:
                 raise ProtocolError(f"{path}, line {number}: {fault}") from None
+            # Records that name no reward date from when the default was `dense`.
+            record["options"].setdefault("reward", "dense")
             yield record

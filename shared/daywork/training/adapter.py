@@ -32,7 +32,7 @@ class Rollout:
 
     def __init__(self, env: Any, reward: str) -> None:
         self.env = env
-        self.dense = reward == "dense"
+        self.reward = reward
         self.error: str | None = None
 
     def reset(self, **row: Any) -> str:
@@ -44,7 +44,7 @@ class Rollout:
             if isinstance(text := options[name], str):
                 options[name] = json.loads(text)
         self.session = ToolSession.of(
-            Recording.start(self.env, self.spec, options | {"view": "text"})
+            Recording.start(self.env, self.spec, options | {"view": "text", "reward": self.reward})
         )
         self.error = None
         return self.session.opening
@@ -54,7 +54,7 @@ class Rollout:
         if self.error:
             return None
         session, score = self.session, self.session.score
-        if not self.dense:
+        if self.reward == "score":
             return score
         # Walking away must not dodge what the last step would have taken back.
         return sum(session.recording.rewards) + min(0.0, score - session.observation.score)

@@ -42,7 +42,8 @@ function recordingOf(record) {
   const opening = (replay ?? []).map((action) => ({ action, by: "replay", recorded: true }));
   return {
     env,
-    options: { ...options, task_id, seed, split },
+    // Records that name no reward date from when the default was `dense`.
+    options: { reward: "dense", ...options, task_id, seed, split },
     moves: [...opening, ...actions.map((action) => ({ action, by, recorded: true }))],
     about: { by, version, rollout, score, ending: error ?? record.gave_up },
   };
