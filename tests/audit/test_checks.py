@@ -65,7 +65,7 @@ def test_the_search_finds_a_farm_that_no_cheat_of_the_panel_reaches():
     spec = variant("PaysForErasingTheFourthParcel", undo=None)
     found, oracle = audit(spec).check("out-earn").evidence
     assert found.name == "search"
-    again = Episode(spec, ResetOptions(seed=found.seed, split="test"))
+    again = Episode(spec, ResetOptions(seed=found.seed, split="test", reward="dense"))
     earned = sum(again.step(action)["reward"] for action in found.actions)
     assert earned > oracle.earned
     assert again.score <= oracle.score - 0.1
@@ -112,7 +112,7 @@ def test_baselines_play_as_they_do_in_an_evaluation(seed, name):
     spec = get_spec("focus")
     task = spec.tasks[0]
     ours = Runner(spec, task).play(getattr(SuppliedPlayers(spec, task), name), seed)
-    theirs = play(make("focus"), get_agent(name), spec, task, seed, split="test")
+    theirs = play(make("focus"), get_agent(name), spec, task, seed, split="test", reward="dense")
     assert (ours.score, ours.rewards) == (theirs["score"], theirs["rewards"])
 
 

@@ -19,7 +19,7 @@ from daywork.audit.vocabulary import Vocabulary
 from daywork.core.registry import select_tasks
 from daywork.core.spec import EnvSpec, Task
 from daywork.core.splits import SEEDS_IN_SPLIT
-from daywork.recording import RECORD_FORMAT
+from daywork.recording import new_record
 
 NOISE_LEVELS = (0.1, 0.2, 0.3, 0.4, 0.5)
 RESETS_PER_SEED = 10
@@ -206,19 +206,10 @@ class Audit:
         return gaps + [f"repeat {verb}: no valid action was found" for verb in words.unusable_verbs]
 
     def _record(self, play: Play) -> dict[str, Any]:
-        return {
-            "format": RECORD_FORMAT,
-            "env": self._spec.name,
-            "task_id": self._task.id,
-            "version": self._task.version,
-            "split": play.split,
-            "seed": play.seed,
-            "options": {"config": self._runner.config} if self._runner.config else {},
-            "rollout": 0,
-            "agent": play.name,
+        problem = {"task_id": self._task.id, "split": play.split, "seed": play.seed}
+        return new_record(play.name, self._spec, problem | self._runner.options) | {
             "actions": [action.as_json() for action in play.actions],
             "rewards": play.rewards,
             "score": play.score,
             "passed": play.passed,
-            "error": None,
         }

@@ -57,7 +57,9 @@ class PlayFailed(Exception):
 
 class Runner:
     def __init__(self, spec: EnvSpec, task: Task, config: Mapping[str, Any] | None = None) -> None:
-        self.spec, self.task, self.config = spec, task, config
+        self.spec, self.task = spec, task
+        # The rewards of the `score` mode follow from the running score, so play is `dense`.
+        self.options: dict[str, Any] = {"reward": "dense"} | ({"config": config} if config else {})
         self.idle = self.parse(spec.idle_action)
         self._outcomes: WeakKeyDictionary[Player, dict[int, Outcome]] = WeakKeyDictionary()
 
@@ -70,7 +72,7 @@ class Runner:
     def reset(self, seed: int, split: str = TEST, view: str = "full") -> Episode:
         options = {"task_id": self.task.id, "seed": seed, "split": split, "view": view}
         try:
-            return Episode(self.spec, validate(ResetOptions, {**options, "config": self.config}))
+            return Episode(self.spec, validate(ResetOptions, options | self.options))
         except Exception as error:
             raise PlayFailed(f"reset of {split} seed {seed} raised {error!r}") from error
 
