@@ -63,9 +63,9 @@ def any_roster():
 
 @pytest.fixture(scope="session")
 def start():
-    def start(task_id, seed=0, **options):
+    def start(task_id, seed=0, reward="dense", **options):
         env = SchedulingEnvironment()
-        return env, env.reset(task_id=task_id, seed=seed, **options)
+        return env, env.reset(task_id=task_id, seed=seed, reward=reward, **options)
 
     return start
 
