@@ -40,6 +40,7 @@ SPEC = EnvSpec(
             max_steps=60,
             target_score=0.9,
             config=FocusConfig,
+            version=2,
         ),
         Task(
             id="task_2",
@@ -49,6 +50,7 @@ SPEC = EnvSpec(
             max_steps=120,
             target_score=0.8,
             config=LongDayConfig,
+            version=2,
             challenge=True,
         ),
         Task(
@@ -59,6 +61,7 @@ SPEC = EnvSpec(
             max_steps=240,
             target_score=0.7,
             config=ThreeDayConfig,
+            version=2,
             challenge=True,
         ),
     ),

@@ -32,6 +32,7 @@ _PLANNING = (
         "hard",
         40,
         config=BriefConfig,
+        version=2,
     ),
     _planning(
         "brief_live",
@@ -39,6 +40,7 @@ _PLANNING = (
         "hard",
         70,
         config=LiveConfig,
+        version=2,
     ),
 )
 

@@ -9,8 +9,8 @@ from daywork_focus.spec import SPEC
 class Student(Episode):
     """An episode, with shorthands for playing it."""
 
-    def __init__(self, task_id="task_1", seed=0, **options):
-        super().__init__(SPEC, ResetOptions(task_id=task_id, seed=seed, **options))
+    def __init__(self, task_id="task_1", seed=0, reward="dense", **options):
+        super().__init__(SPEC, ResetOptions(task_id=task_id, seed=seed, reward=reward, **options))
         self.world = self.game.world
         self.earned = 0.0
 

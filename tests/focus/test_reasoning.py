@@ -52,8 +52,9 @@ def test_quality_does_not_depend_on_the_answer_and_never_pays_a_wrong_one(studen
         verb = action_type.partition("_")[0]
         observation = episode.do(action_type, f"At {episode.world.clock} {why}, so I {verb}.")
         assert observation["reasoning_quality_score"] == 1
-        rewards.append(observation["reward"])
-    assert rewards in ([0.25, -0.10], [-0.05, 0.30])
+        parts = observation["reward_components"]
+        rewards.append(round(parts["event"] + parts.get("reasoning", 0), 6))
+    assert rewards in ([0.165, -0.10], [-0.05, 0.22])
 
 
 def test_reasoning_never_enters_the_score(student):

@@ -165,7 +165,7 @@ def test_a_message_can_be_decided_in_its_last_minute_and_then_counts_as_wrong(st
             episode.do("take_break")
     assert prompt.play_well().score == 1
     assert late.play_well().grade()["breakdown"]["events"] == pytest.approx(5 / 6)
-    assert late.score == pytest.approx((2 * 5 / 6 - 1) * (0.8 + 0.2 * 5 / 6))
+    assert late.score == pytest.approx(0.8 * (0.2 * 5 / 6 + 0.8 * (5 / 6) ** 4), abs=1e-6)
     assert not late.grade()["passed"]
 
 
@@ -199,7 +199,8 @@ def test_checking_an_app_costs_reward_score_and_the_pass(student):
 def test_quitting_ends_the_episode_and_unseen_messages_count_as_wrong(student):
     episode = student().play_well(until=lambda world: world.events_right == 2)
     observation = episode.do("quit_session")
-    assert (observation["reward"], observation["done"], observation["score"]) == (-0.3, True, 0)
+    assert observation["reward_components"]["quit"] == -0.3
+    assert observation["done"] and 0 < observation["score"] < 0.1
     assert not observation["grade"]["truncated"]
 
 

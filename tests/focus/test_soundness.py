@@ -26,7 +26,7 @@ def test_the_oracle_is_perfect_and_is_paid_the_whole_table(student, task, seed, 
         observation = episode.step(best_action(episode.world))
         assert observation["error"] is None
         assert observation["reasoning_quality_score"] == 1
-        assert not {"work_limit", "cap"} & observation["reward_components"].keys()
+        assert not {"score_limit", "cap"} & observation["reward_components"].keys()
     assert episode.score == 1
     assert episode.grade()["passed"]
     assert not episode.grade()["truncated"]

@@ -26,7 +26,7 @@ def on(command, title, **fields):
 
 def play(task_id, actions, **options):
     env = daywork.make("task_manager")
-    env.reset(task_id=task_id, seed=0, **options)
+    env.reset(task_id=task_id, seed=0, reward="dense", **options)
     return [env.step(action) for action in actions]
 
 

@@ -8,7 +8,7 @@ from daywork.core.game import Game, Move, Setup, Verdict
 from daywork_focus.tasks import score, text
 from daywork_focus.tasks.generator import generate
 from daywork_focus.tasks.reasoning import grade_reasoning
-from daywork_focus.tasks.steady_play import work_pay_limit
+from daywork_focus.tasks.steady_play import oracle_pay
 from daywork_focus.world.rules import FULL, World
 from daywork_focus.world.scenario import APPS
 
@@ -22,25 +22,31 @@ class FocusGame(Game["FocusAction"]):
         self.world = World(scenario)
         self.max_steps = self.world.last_minute
         self._hints: bool = setup.config.hints
-        self._work_pay_left = work_pay_limit(scenario)
+        self._task = setup.task
+        self._oracle_pay = oracle_pay(scenario)
+        self._paid = 0.0
         self._said_today: set[int] = set()
         self._quality = 0.0
         self._feedback = ""
 
     def rules(self) -> str:
-        return text.rules(self.world.scenario)
+        return text.rules(self.world.scenario, self._task.target_score)
 
     def board(self) -> str:
         return text.board(self.world)
 
     def verdict(self) -> Verdict:
-        return score.verdict(self.world, self._hints)
+        return score.verdict(self.world, self._task, self._hints)
+
+    def outcome(self) -> float:
+        return super().outcome() - self._overpaid(self.score)
 
     def apply(self, action: "FocusAction") -> Move:
         # Each action type has a method of its name.
         move: Move = getattr(self, f"_{action.action_type}")(action)
         self._feedback = move.message
         move.message = self._report(move.message)
+        self._limit(move.parts)
         return move
 
     def after_refusal(self) -> str:
@@ -51,7 +57,7 @@ class FocusGame(Game["FocusAction"]):
     def _report(self, feedback: str) -> str:
         """Bring the score up to date, and tell what happened while the action ran."""
         world = self.world
-        self.score = score.total(world)
+        self.score = score.total(world, score.shares(world), self._task.target_score)
         if world.over:
             self.finished, self.out_of_time = True, not world.all_done
         if not world.news:
@@ -70,23 +76,30 @@ class FocusGame(Game["FocusAction"]):
         )
         return self._quality
 
-    def _limited(self, parts: dict[str, float]) -> dict[str, float]:
-        left = self._work_pay_left - sum(parts.values())
-        if left < 0:
-            parts["work_limit"], left = round(left, 6), 0.0
-        self._work_pay_left = left
-        return parts
+    def _limit(self, parts: dict[str, float]) -> None:
+        """Take back at once what the score can no longer justify: walking away must not keep it."""
+        self._paid += sum(parts.values())
+        best = score.total(self.world, score.best_shares(self.world), self._task.target_score)
+        if excess := self._overpaid(best):
+            parts["score_limit"] = -excess
+            self._paid -= excess
+
+    def _overpaid(self, final_score: float) -> float:
+        share = score.LEAST_PAY_SHARE + (1 - score.LEAST_PAY_SHARE) * final_score
+        excess = self._paid - share * self._oracle_pay
+        # Anything smaller is an error of rounding.
+        return excess if excess > 1e-6 else 0.0
 
     def _focus(self, action: "FocusAction") -> Move:
         world, quality = self.world, self._grade(action)
         parts = score.focus_pay(world.focus(action.minutes or 1), quality)
-        return Move(f"Focused. {text.load(world)} {text.work_left(world)}", self._limited(parts))
+        return Move(f"Focused. {text.load(world)} {text.work_left(world)}", parts)
 
     def _take_break(self, action: "FocusAction") -> Move:
         self._grade(action)
         world, load = self.world, self.world.load
         earned = world.rest(action.minutes or 1)
-        parts = self._limited({"break": score.break_pay(load)}) if earned else {}
+        parts = {"break": score.break_pay(load)} if earned else {}
         return Move(f"Rested. {text.load(world)} {text.energy(world)}", parts)
 
     def _decide(self, action: "FocusAction") -> Move:

@@ -3,10 +3,15 @@
 from itertools import combinations
 
 from daywork.core.game import Verdict
+from daywork.core.spec import Task
 from daywork_focus.world.rules import FULL, HIGH_LOAD, OVERLOAD, DayTask, World
 from daywork_focus.world.scenario import Goal
 
 WORK_WEIGHT, DEADLINE_WEIGHT, EVENT_WEIGHT, LOAD_WEIGHT = 0.35, 0.25, 0.20, 0.20
+# Work counts by this power of the messages' share, so that it is worth little to one who guesses.
+EVENT_POWER = 4
+# Short of the goal, the score stays this far under the target.
+SHORTFALL = 0.1
 # A checked app forfeits this many minutes of the load part.
 CHECK_COST_MINUTES = 10
 
@@ -23,6 +28,11 @@ DECISION_PAY = {
     ("respond_to_event", False): -0.10,
 }
 REASONING_PAY = 0.10
+# The share of the oracle's pay that a score of 0 may keep, so that trying beats quitting.
+LEAST_PAY_SHARE = 0.1
+
+# Work, deadlines, events and load.
+Shares = tuple[float, float, float, float]
 
 
 def focus_pay(ease: float, quality: float) -> dict[str, float]:
@@ -35,11 +45,9 @@ def break_pay(load: int) -> float:
 
 
 def decision_pay(action_type: str, right: bool, quality: float) -> dict[str, float]:
-    bonus = REASONING_PAY * (2 * quality - 1)
-    return {
-        "event": DECISION_PAY[action_type, right],
-        "reasoning": bonus if right else min(bonus, 0.0),
-    }
+    pay = DECISION_PAY[action_type, right]
+    bonus = abs(pay) * REASONING_PAY * (2 * quality - 1)
+    return {"event": pay, "reasoning": bonus if right else min(bonus, 0.0)}
 
 
 def plan_pay(order: list[DayTask], open_tasks: list[DayTask]) -> float:
@@ -51,7 +59,7 @@ def plan_pay(order: list[DayTask], open_tasks: list[DayTask]) -> float:
     return PLAN_PAY * len(named) / len(open_tasks) * sum(in_order) / len(in_order)
 
 
-def shares(world: World) -> tuple[float, float, float, float]:
+def shares(world: World) -> Shares:
     """Work, deadlines, events and load, each out of the whole episode's: quitting skips nothing."""
     scenario = world.scenario
     days = len(scenario.days)
@@ -65,21 +73,23 @@ def shares(world: World) -> tuple[float, float, float, float]:
     )
 
 
-def total(world: World) -> float:
-    work, deadlines, events, load = shares(world)
-    if events <= 0.5:
-        return 0.0
-    return (2 * events - 1) * (
-        WORK_WEIGHT * work
-        + DEADLINE_WEIGHT * deadlines
-        + EVENT_WEIGHT * events
-        + LOAD_WEIGHT * load
+def best_shares(world: World) -> Shares:
+    """What `shares` would come to if nothing more went wrong."""
+    scenario, routine = world.scenario, world.scenario.routine
+    days = len(scenario.days)
+    days_left, minutes = days - world.day_number, days * routine.work_minutes
+    to_work = world.work_left + days_left * routine.work_minutes
+    to_meet = len(world.queue) + days_left * routine.deadlines
+    calm = world.calm_minutes + to_work - CHECK_COST_MINUTES * world.apps_checked
+    return (
+        (world.session_minutes + to_work) / minutes,
+        (world.deadlines_met + to_meet) / (days * routine.deadlines),
+        (world.events_right + scenario.event_count - world.events_settled) / scenario.event_count,
+        calm / minutes if calm > 0 else 0.0,
     )
 
 
-def verdict(world: World, hints: bool) -> Verdict:
-    scenario, routine = world.scenario, world.scenario.routine
-    work, deadlines, events, load = shares(world)
+def _goals_met(world: World, deadlines: float, events: float) -> bool:
     reached: dict[Goal, bool] = {
         "no app checked": world.apps_checked == 0,
         "every message right": events == 1,
@@ -87,9 +97,25 @@ def verdict(world: World, hints: bool) -> Verdict:
         "load under 0.85": world.peak_load < OVERLOAD,
         "no deadline missed": deadlines == 1,
     }
+    return all(map(reached.__getitem__, world.scenario.routine.goals))
+
+
+def total(world: World, parts: Shares, target: float) -> float:
+    """It reaches `target` exactly when the sessions are done and the task's goals are met."""
+    work, deadlines, events, load = parts
+    study = WORK_WEIGHT * work + DEADLINE_WEIGHT * deadlines + LOAD_WEIGHT * load
+    merit = EVENT_WEIGHT * events + study * events**EVENT_POWER
+    if work == 1 and _goals_met(world, deadlines, events):
+        return target + (1 - target) * merit
+    return (target - SHORTFALL) * merit
+
+
+def verdict(world: World, task: Task, hints: bool) -> Verdict:
+    scenario, routine = world.scenario, world.scenario.routine
+    work, deadlines, events, load = parts = shares(world)
     days = len(scenario.days)
     return Verdict(
-        passed=work == 1 and all(reached[goal] for goal in routine.goals),
+        passed=task.passes(total(world, parts, task.target_score)),
         breakdown={
             "work": work,
             "deadlines": deadlines,

@@ -1,15 +1,15 @@
 """When to work, rest, plan and block apps, decided from what an agent can see.
 
-The oracle follows it, and what it earns for work and rest is the most that any play is paid for
-them. Without that limit, idling between minutes of work, or chasing break bonuses at the cost of
-a deadline, would pay better than finishing well.
+The oracle follows it, and what it earns limits the dense reward of any play. Without that limit,
+idling between minutes of work, chasing break bonuses past a deadline, or guessing at messages with
+fluent reasons would pay better than finishing well.
 """
 
 from typing import Literal
 
 from daywork_focus.tasks import score
 from daywork_focus.world.rules import BREAK_RELIEF, HIGH_LOAD, LONGEST_ACTION, OVERLOAD, World
-from daywork_focus.world.scenario import Scenario
+from daywork_focus.world.scenario import APPS, Scenario
 
 Step = Literal["decide", "plan", "block", "snack", "focus", "rest", "wait"]
 
@@ -45,19 +45,23 @@ def _spare_minutes(world: World) -> int:
     return min(time - work - time // RESERVE_ONE_IN - 1 for work, time in demands)
 
 
-def work_pay_limit(scenario: Scenario) -> float:
-    """What `next_step` earns from `focus` and `take_break`, with the best reasoning."""
+def oracle_pay(scenario: Scenario) -> float:
+    """What `next_step` earns from the table, with right decisions and the best reasoning."""
     world, earned = World(scenario), 0.0
     while not world.over:
         world.news.clear()
         step, minutes = next_step(world)
         if step == "focus":
             earned += sum(score.focus_pay(world.focus(minutes), quality=1.0).values())
-        elif step == "decide":
+        elif world.event:
+            right_action = world.event.message.correct_action
+            earned += sum(score.decision_pay(right_action, right=True, quality=1.0).values())
             world.decide(right=True)
         elif step == "plan":
+            earned += 0.0 if world.planned else score.PLAN_PAY
             world.plan(world.by_deadline())
         elif step == "block":
+            earned += score.BLOCK_PAY * APPS[world.open_apps[0]]
             world.block(world.open_apps[0])
         elif step == "snack":
             world.snack()

@@ -1,5 +1,6 @@
 """What an agent reads."""
 
+from daywork_focus.tasks import score
 from daywork_focus.tasks.messages import SOON_MINUTES
 from daywork_focus.world.rules import FULL, DayTask, Happening, World
 from daywork_focus.world.scenario import APPS, SESSION_MINUTES, Scenario
@@ -17,7 +18,6 @@ Decide each message before it expires. respond_to_event only to:
 - an appointment within {SOON_MINUTES} minutes of the clock
 - a follow-up with the outcome that its sender earlier asked you to answer
 defer_event all else, however loud.
-Score: work, deadlines, messages and load; 0 unless most messages are right.
 Give each action a short, true reasoning."""
 
 _NEWS = {
@@ -30,12 +30,16 @@ _NEWS = {
 }
 
 
-def rules(scenario: Scenario) -> str:
+def rules(scenario: Scenario, target: float) -> str:
     routine = scenario.routine
     sessions = f"{routine.sessions} session{'s' * (routine.sessions > 1)}"
     return (
         f"You run a student's study time. Goal: {sessions} of {SESSION_MINUTES} focus minutes a "
-        f"day, {', '.join(routine.goals)}.\n{_RULES}"
+        f"day, {', '.join(routine.goals)}.\n{_RULES}\n"
+        f"Score: {target:g} + {1 - target:g}q if the goal is met, else "
+        f"{target - score.SHORTFALL:g}q. q = {score.EVENT_WEIGHT}m + ({score.WORK_WEIGHT} work + "
+        f"{score.DEADLINE_WEIGHT} deadlines + {score.LOAD_WEIGHT} load) x m^{score.EVENT_POWER}, "
+        "m being the share of messages right."
     )
 
 

@@ -106,7 +106,7 @@ DRILLS = {
 
 class DrillGame(ListGame):
     def __init__(self, task: Task, today: date) -> None:
-        super().__init__(task.difficulty, task.max_steps, today, TaskList())
+        super().__init__(task, task.max_steps, today, TaskList())
         self.drill = DRILLS[task.id]
         self._goal_met = False
         self._listed = False
@@ -147,4 +147,5 @@ class DrillGame(ListGame):
 
     def verdict(self) -> Verdict:
         summary = "Goal met." if self._goal_met else f"Goal not met: {self.drill.goal}"
-        return Verdict(self._goal_met, {"goal_met": self._goal_met, **self.counts}, summary)
+        passed = self.task.passes(self.score)
+        return Verdict(passed, {"goal_met": self._goal_met, **self.counts}, summary)

@@ -5,6 +5,7 @@ from datetime import date
 from typing import TYPE_CHECKING, Any
 
 from daywork.core.game import Game, Move
+from daywork.core.spec import Task
 from daywork_task_manager.tasks import text
 from daywork_task_manager.world.rules import TaskList, TaskRow, quoted
 
@@ -13,13 +14,13 @@ if TYPE_CHECKING:
 
 
 class ListGame(Game["TaskManagerAction"]):
-    def __init__(self, difficulty: str, max_steps: int, today: date, tasks: TaskList) -> None:
+    def __init__(self, task: Task, max_steps: int, today: date, tasks: TaskList) -> None:
+        self.task = task
         self.max_steps = max_steps
         self.today = today
         self.tasks = tasks
         self.inbox: list[str] = []
         self.violations: list[str] = []
-        self._difficulty = difficulty
         self._success = True
         self._steps = 0
         self.counts = {
@@ -96,5 +97,5 @@ class ListGame(Game["TaskManagerAction"]):
             "inbox": self.inbox,
             "violations": self.violations,
             "tasks": self.tasks.rows,
-            "metadata": {"difficulty": self._difficulty, "step": self._steps, **self.counts},
+            "metadata": {"difficulty": self.task.difficulty, "step": self._steps, **self.counts},
         }

@@ -1,5 +1,8 @@
 """The briefs, where the agent enters the work from prose before doing it."""
 
+from typing import TYPE_CHECKING
+
+from daywork.core.game import Move
 from daywork.core.spec import Task
 from daywork_task_manager.tasks import text
 from daywork_task_manager.tasks.brief.dates import with_weekday
@@ -9,12 +12,15 @@ from daywork_task_manager.tasks.plan.score import CostScale
 from daywork_task_manager.world.problem import Job, PlanProblem
 from daywork_task_manager.world.rules import TaskList, TaskRow, title_key
 
+if TYPE_CHECKING:
+    from daywork_task_manager.models import TaskManagerAction
+
 FACTS_A_TASK = 3
 MADE_UP_DAYS = 1
 
 
 class BriefGame(PlanningGame):
-    """An entry is judged only once completed, or at the end, so rewards cannot test a guess."""
+    """An entry is judged only once completed, so rewards cannot test a guess."""
 
     def __init__(self, task: Task, problem: PlanProblem, scale: CostScale, brief: Brief) -> None:
         super().__init__(task, problem, scale, TaskList())
@@ -24,6 +30,12 @@ class BriefGame(PlanningGame):
 
     def rules(self) -> str:
         return text.LIVE_RULES if self.problem.news else text.BRIEF_RULES
+
+    def apply(self, action: "TaskManagerAction") -> Move:
+        move = super().apply(action)
+        if action.command in ("add", "delete"):
+            self.settle()
+        return move
 
     def mistakes(self, row: TaskRow, job: Job) -> list[str]:
         """The fields in which this entry differs from the real job."""
@@ -54,7 +66,7 @@ class BriefGame(PlanningGame):
 
     def _waste_time(self, row: TaskRow) -> str:
         self.progress.day += MADE_UP_DAYS
-        self.scorer.made_up += 1
+        self.scorer.wasted += 1
         self.scorer.move_last_day(MADE_UP_DAYS)
         row["duration_days"], row["weight"] = MADE_UP_DAYS, 0
         return f"{self.mark_completed(row, 0, False)} It was not yours to do."
@@ -77,7 +89,6 @@ class BriefGame(PlanningGame):
         factors["capture"] = 1 - self._facts_wrong / self._facts_judged if self._facts_judged else 0
         return factors
 
-    def close(self) -> None:
-        super().close()
-        self.scorer.made_up += len(self.made_up_rows())
-        self.settle()
+    def settle(self) -> None:
+        self.scorer.open_entries = self.counts["tasks_added"] - self.counts["tasks_completed"]
+        super().settle()

@@ -7,7 +7,6 @@ from daywork.core.errors import Refusal
 from daywork.core.game import Move, Verdict
 from daywork.core.spec import Task
 from daywork_task_manager.tasks import text
-from daywork_task_manager.tasks.config import PASS_SCORE
 from daywork_task_manager.tasks.list_game import ListGame
 from daywork_task_manager.tasks.plan.score import CostScale, Scorer
 from daywork_task_manager.world.problem import PlanProblem, Progress
@@ -24,7 +23,7 @@ class PlanningGame(ListGame):
 
     def __init__(self, task: Task, problem: PlanProblem, scale: CostScale, tasks: TaskList) -> None:
         max_steps = task.step_limit(len(problem.jobs), task.config.model_fields["tasks"].default)
-        super().__init__(task.difficulty, max_steps, problem.start, tasks)
+        super().__init__(task, max_steps, problem.start, tasks)
         self.problem = problem
         self.progress = Progress(problem)
         self.scorer = Scorer(self.progress, scale)
@@ -55,7 +54,7 @@ class PlanningGame(ListGame):
         self._closed = True
 
     def verdict(self) -> Verdict:
-        passed = round(self.score, 6) >= PASS_SCORE
+        passed = self.task.passes(self.score)
         if not self._closed:
             # The other figures would tell how much work there is, and how cheaply it can be done.
             cost, summary = self.progress.cost, f"Cost {text.amount(self.progress.cost)} so far."

@@ -67,7 +67,8 @@ class Scorer:
     def __init__(self, progress: Progress, scale: CostScale) -> None:
         self.scale = scale
         self.left = progress.problem.final_jobs()
-        self.made_up = 0
+        # The entries completed that were no real work, and all entries still open.
+        self.wasted = self.open_entries = 0
         self._progress = progress
         self._owed = len(self.left)
         # Whether each finished job came after all its prerequisites.
@@ -96,6 +97,11 @@ class Scorer:
             self._broken.append(job)
             self._broken_cost += self._charge(job)
         return in_order
+
+    @property
+    def made_up(self) -> int:
+        """Open entries are counted and never read, so the score cannot tell work from a decoy."""
+        return self.wasted + max(0, self.open_entries - len(self.left))
 
     @property
     def cost(self) -> float:
