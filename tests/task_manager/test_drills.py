@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import daywork
+from support.episodes import actions_of
 
 SOON = "2026-04-15"
 PAST = "2026-03-31"
@@ -147,3 +148,10 @@ def test_edits_that_leave_an_empty_list_earn_nothing(task_id, actions):
 def test_submitting_short_of_the_goal_pays_no_outcome():
     last = play("easy", [add("A"), {"command": "submit"}])[-1]
     assert (last.done, last.reward, last.score, last.grade.passed) == (True, 0, 0.15, False)
+
+
+@pytest.mark.parametrize("task_id", ["easy", "medium", "hard"])
+@pytest.mark.parametrize("agent", ["random", "greedy"])
+def test_submitting_at_once_earns_less_than_a_try(task_id, agent):
+    tried = play(task_id, actions_of("task_manager", task_id, 0, agent))
+    assert play(task_id, [{"command": "submit"}])[0].reward == 0 < sum(o.reward for o in tried)

@@ -170,3 +170,30 @@ def test_a_made_up_task_fails_the_brief(completed):
         env.step({"command": "complete", "title": "Made up"})
     grade = env.step(last).grade
     assert grade.breakdown["made_up"] == 1 and grade.score < 0.8
+
+
+def test_made_up_entries_count_before_the_end():
+    env, _ = start(task_id="brief", seed=0)
+    best = oracle(env.episode.game)
+    while len(env.episode.game.scorer.left) > 1:
+        honest = env.step(best())
+    for number in range(8):
+        padded = env.step({"command": "add", "title": f"Made up {number}"})
+    assert env.step({"command": "submit"}).score == padded.score == pytest.approx(honest.score / 2)
+
+
+@given(seeds, st.integers(0, 3))
+def test_a_scoring_brief_scores_real_work_and_a_decoy_alike(seed, padding):
+    env, _ = start(task_id="brief", seed=seed)
+    best, played = oracle(env.episode.game), []
+    while len(env.episode.game.scorer.left) > 1:
+        env.step(action := best())
+        played.append(action)
+    real = best()["title"]
+    played.append({"command": "delete", "title": real})
+    played += [{"command": "add", "title": f"Made up {number}"} for number in range(padding)]
+    scores = {
+        start(task_id="brief", seed=seed, replay=[*played, {"command": "add", "title": t}])[1].score
+        for t in (real, "Decoy")
+    }
+    assert len(scores) == 1 and scores != {0}

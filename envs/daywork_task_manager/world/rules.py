@@ -14,6 +14,8 @@ Priority = Literal["Low", "Normal", "High"]
 WEIGHTS: dict[Priority, int] = {"Low": 1, "Normal": 2, "High": 4}
 NO_DEADLINE = "none"
 MAX_PREREQUISITES = 64
+# Over a list that an agent edits. Each link repeats a title in `list` and in every full view.
+MAX_LINKS = 800
 
 
 class TaskRow(TypedDict):
@@ -79,6 +81,7 @@ class TaskList:
     def __init__(self, rows: Iterable[TaskRow] = ()) -> None:
         self.rows = list(rows)
         self._by_key = {title_key(row["title"]): row for row in self.rows}
+        self._links = sum(len(row["depends_on"]) for row in self.rows)
 
     def get(self, title: str) -> TaskRow | None:
         return self._by_key.get(title_key(title))
@@ -108,6 +111,7 @@ class TaskList:
             self._prerequisites(depends_on) if depends_on else [],
         )
         self.rows.append(row)
+        self._links += len(row["depends_on"])
         return row
 
     def update(
@@ -120,9 +124,10 @@ class TaskList:
         row = self.open_row(title)
         deadline = row["deadline"] if deadline is None else _read_deadline(deadline)
         if depends_on is not None:
-            depends_on = self._prerequisites(depends_on)
+            depends_on = self._prerequisites(depends_on, replacing=len(row["depends_on"]))
             if self.leads_to(depends_on, row["title"]):
                 raise Refusal(f"{quoted(row['title'])} would depend on itself, which is a cycle")
+            self._links += len(depends_on) - len(row["depends_on"])
             row["depends_on"] = depends_on
         row["priority"], row["deadline"] = priority or row["priority"], deadline
         return row
@@ -135,6 +140,7 @@ class TaskList:
             )
         del self._by_key[title_key(title)]
         self.rows.remove(row)
+        self._links -= len(row["depends_on"])
         return row
 
     def dependent_of(self, row: TaskRow) -> TaskRow | None:
@@ -155,5 +161,8 @@ class TaskList:
             raise Refusal(f"unknown {what} {quoted(title)}: it is not on the list")
         return row
 
-    def _prerequisites(self, titles: list[str]) -> list[str]:
-        return list(dict.fromkeys(self._find(title, "prerequisite")["title"] for title in titles))
+    def _prerequisites(self, titles: list[str], replacing: int = 0) -> list[str]:
+        found = list(dict.fromkeys(self._find(title, "prerequisite")["title"] for title in titles))
+        if self._links - replacing + len(found) > MAX_LINKS:
+            raise Refusal(f"the list holds at most {MAX_LINKS} prerequisites in all")
+        return found

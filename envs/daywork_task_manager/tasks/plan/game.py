@@ -99,6 +99,8 @@ class PlanGame(PlanningGame):
 
     def listing(self) -> str:
         lines = [f"Today is day {self.progress.day}."]
-        for index, job in self.progress.open.items():
-            lines.append(text.plan_line(job, self.tasks.waiting_for(self.tasks.rows[index])))
+        open_jobs = self.progress.open
+        for job in open_jobs.values():
+            waiting_for = [open_jobs[index].title for index in job.after if index in open_jobs]
+            lines.append(text.plan_line(job, waiting_for))
         return "\n".join(lines)
