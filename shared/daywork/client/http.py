@@ -9,6 +9,7 @@ from typing import Any, Self
 import orjson
 import requests
 from openenv.core.client_types import StepResult
+from openenv.core.env_server.types import WSErrorCode
 
 from daywork.client import wire
 from daywork.client.recovery import DEFAULT_PATIENCE_S, RecoveringClient
@@ -107,6 +108,8 @@ class HttpClient(RecoveringClient):
             # Not Daywork's answer. After a proxy's 5xx, the request may or may not have arrived.
             failure = ConnectionError if response.status_code >= 500 else ProtocolError
             raise failure(f"{self._url}/{kind} answered {response.status_code} {response.reason}")
+        if response.status_code == 503 and answer["code"] == WSErrorCode.SESSION_ERROR:
+            raise wire.ServerStopping(answer["detail"])
         if "code" in answer:
             return wire.error_of(answer["code"], answer["detail"])
         self.session_id = answer.get("session_id", self.session_id)

@@ -6,7 +6,8 @@ from typing import Any
 
 import orjson
 
-from daywork.client.wire import SessionLost, encode
+from daywork.client.wire import ServerStopping, SessionLost, encode
+from daywork.core.errors import CapacityError
 
 DEFAULT_PATIENCE_S = 30.0
 _FIRST_PAUSE_S = 0.05
@@ -62,7 +63,7 @@ class RecoveringClient(ABC):
     async def _sleep(self, seconds: float) -> None: ...
 
     async def _call(self, kind: str, data: bytes) -> dict[str, Any]:
-        deadline, pause = None, 0.0
+        deadline, pause, was_there = None, 0.0, bool(self._history.options)
         while True:
             try:
                 if self._must_replay:
@@ -73,9 +74,11 @@ class RecoveringClient(ABC):
                 if isinstance(answer, SessionLost) and self._history.options:
                     raise answer
                 break
-            except (OSError, SessionLost) as failure:
+            # Only a replay raises `CapacityError` here: all clients return at once after a restart.
+            except (OSError, SessionLost, CapacityError) as failure:
+                was_there |= isinstance(failure, ServerStopping)
                 deadline = deadline or time.monotonic() + self._patience_s
-                if not self._history.options or time.monotonic() >= deadline:
+                if not was_there or time.monotonic() >= deadline:
                     raise ConnectionError(f"cannot reach the server: {failure!r}") from failure
                 await self._sleep(pause)
                 pause = min(max(2 * pause, _FIRST_PAUSE_S), _LONGEST_PAUSE_S)

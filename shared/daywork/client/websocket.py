@@ -7,6 +7,7 @@ import orjson
 from openenv.core.client_types import StepResult
 from openenv.core.env_client import EnvClient
 from websockets.exceptions import ConnectionClosed
+from websockets.frames import CloseCode
 
 from daywork.client import wire
 from daywork.client.recovery import DEFAULT_PATIENCE_S, RecoveringClient
@@ -63,7 +64,8 @@ class Client(EnvClient[Any, Any, DayworkState], RecoveringClient):
                 await self._ws.send(frame, text=True)
                 reply = orjson.loads(await self._ws.recv(decode=False))
         except ConnectionClosed as closed:
-            raise ConnectionError(str(closed)) from closed
+            stopping = closed.rcvd and closed.rcvd.code == CloseCode.SERVICE_RESTART
+            raise (wire.ServerStopping if stopping else ConnectionError)(str(closed)) from closed
         answer: dict[str, Any] = reply["data"]
         if reply["type"] == "error":
             return wire.error_of(answer["code"], answer["message"])

@@ -18,6 +18,10 @@ class SessionLost(ProtocolError):
     """The server holds no episode for this client."""
 
 
+class ServerStopping(ConnectionError):
+    """The server was there, so it is worth waiting for even before the first reset."""
+
+
 def env_url(base_url: str, env: str | None) -> str:
     """The root, or the environment's mount, which `base_url` may already end in."""
     base_url = base_url.rstrip("/")

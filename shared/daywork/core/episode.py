@@ -1,6 +1,6 @@
 """The episode contract: step limits, refusals, rewards, replay and the two views."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
@@ -42,6 +42,8 @@ class Episode:
         self.done = False
         self.reward: float | None = None
         self.error: str | None = None
+        # Told each action that `step` has played, as it was given.
+        self.on_step: Callable[[Any], None] | None = None
         self._action_model = spec.action_model
         self._text_view = options.view == "text"
         self._score_rewards = options.reward == "score"
@@ -70,6 +72,8 @@ class Episode:
         parsed = validate(self._action_model, action, "action")
         if not self.done:
             self.play(parsed)
+            if self.on_step:
+                self.on_step(action)
             return self.observation()
         late = {"reward": 0.0, "reward_components": {}, "error": ALREADY_OVER}
         if self._text_view:

@@ -12,7 +12,7 @@ from daywork.core.options import ResetOptions
 from daywork.core.registry import all_specs, env_names
 from daywork.server.baseline import add_baseline_route
 from daywork.server.episode_routes import add_episode_routes
-from daywork.server.http import fault_reply
+from daywork.server.http import AnswerWhenStopping, fault_reply
 from daywork.server.info_routes import add_info_routes
 from daywork.server.pages import add_pages
 from daywork.server.sessions import SessionStore
@@ -20,6 +20,7 @@ from daywork.server.settings import Settings
 from daywork.server.site import Site
 from daywork.server.socket import SocketEndpoint
 from daywork.server.task_api import add_task_api
+from daywork.server.uploads import Uploads
 
 
 class _App(FastAPI):
@@ -37,7 +38,8 @@ class _App(FastAPI):
 def create_server(settings: Settings | None = None) -> FastAPI:
     store = SessionStore(settings or Settings())
     root = _site_app(Site(None), store)
-    root.state.store = store
+    root.state.store, root.state.uploads = store, Uploads()
+    root.add_middleware(AnswerWhenStopping)
 
     @root.get("/list_environments", tags=["Task API"])
     async def list_environments() -> list[str]:
@@ -48,6 +50,7 @@ def create_server(settings: Settings | None = None) -> FastAPI:
         # A server whose resets fail must not start and pass its health check.
         Episode(spec, ResetOptions(seed=0))
         app = _site_app(Site(spec), store)
+        app.state.uploads = root.state.uploads
         add_task_api(app, spec)
         root.mount(f"/{spec.name}", app)
         root.sockets[f"/{spec.name}/ws"] = app.sockets["/ws"]

@@ -19,10 +19,10 @@ from daywork.core.registry import make
 from daywork.core.seeding import private_rng
 from daywork.core.spec import EnvSpec, Task
 from daywork.server import swagger
-from daywork.server.http import read_body
+from daywork.server.http import hangup_of, read_body
 from daywork.server.parsing import parse_object
 from daywork.server.site import Site
-from daywork.server.workers import Workers
+from daywork.server.workers import Kind, Workers
 
 MAX_ACTIONS = 250
 MAX_CPU_S = 0.25
@@ -55,11 +55,12 @@ def add_demo_routes(app: FastAPI, site: Site, spec: EnvSpec) -> None:
     async def greedy(request: Request) -> GreedyPlay:
         """What `greedy` does after a reset with these options. No session is opened."""
         body = await read_body(request, MAX_MESSAGE_BYTES)
-        return await _workers.run(partial(_play_greedy, spec, body), len(body))
+        work = partial(_play_greedy, spec, body)
+        return await _workers.run(work, Kind.NEW, hangup_of(request), len(body))
 
     @cache
     def scoring() -> asyncio.Task[Scores]:
-        return asyncio.create_task(_workers.run(partial(_score_agents, spec)))
+        return asyncio.create_task(asyncio.to_thread(_score_agents, spec))
 
     @app.get("/scores", tags=["About"])
     async def scores() -> Scores:

@@ -10,7 +10,7 @@ from daywork.core.limits import MAX_MESSAGE_BYTES
 from daywork.core.models import Grade
 from daywork.server import swagger
 from daywork.server.faults import InvalidJson, NoEpisode
-from daywork.server.http import json_reply, read_body
+from daywork.server.http import hangup_of, json_reply, read_body
 from daywork.server.mcp import answer_rpc, rpc_error
 from daywork.server.parsing import parse_object
 from daywork.server.sessions import Session, SessionStore
@@ -40,16 +40,22 @@ def add_episode_routes(app: FastAPI, site: Site, store: SessionStore) -> None:
             "no session: POST /reset, then send its session_id as ?session_id=, or its cookie"
         )
 
+    async def unpacked(request: Request) -> Session:
+        session = session_of(request)
+        if session.packed:
+            await store.rebuild(session, hangup_of(request))
+        return session
+
     @app.post("/reset", **described(reset_result, swagger.reset_body(app, site)))
     async def reset(request: Request) -> Response:
         """Start an episode in a new session, or in the one named by `session_id`."""
         if stray := request.query_params.keys() - {"session_id"}:
             raise ProtocolError(f"{min(stray)[:80]}: reset options go in the JSON body")
         body = await read_body(request, MAX_MESSAGE_BYTES)
-        options = await store.parse(body)
+        options = await store.parse(body, hangup_of(request))
         reuses = request.query_params.get("session_id")
         session = session_of(request) if reuses else Session(site.mount)
-        episode = await store.reset(session, options, len(body))
+        episode = await store.reset(session, options, len(body), hangup_of(request))
         store.keep(session)
         reply = json_reply(envelope(episode.observation()) | {"session_id": session.id})
         # A Space shows the app in another site's frame, where only such a cookie is kept.
@@ -66,7 +72,7 @@ def add_episode_routes(app: FastAPI, site: Site, store: SessionStore) -> None:
             raise ProtocolError(
                 f"{min(stray)[:80]}: unknown field beside action; name a session with ?session_id="
             )
-        session = session_of(request)
+        session = await unpacked(request)
         observation = session.episode.step(body.get("action", body))
         if observation["done"]:
             store.keep(session)
@@ -75,12 +81,12 @@ def add_episode_routes(app: FastAPI, site: Site, store: SessionStore) -> None:
     @app.get("/state", **described(state_result))
     async def state(request: Request) -> Response:
         """The current observation. Changes nothing."""
-        return json_reply(session_of(request).episode.state())
+        return json_reply((await unpacked(request)).episode.state())
 
     @app.get("/grader", **described(Grade))
     async def grader(request: Request) -> Response:
         """The grade for what has been done so far."""
-        return json_reply(session_of(request).episode.grade())
+        return json_reply((await unpacked(request)).episode.grade())
 
     @app.delete("/session", **described(dict[str, bool]))
     async def close_session(request: Request) -> Response:
@@ -95,5 +101,5 @@ def add_episode_routes(app: FastAPI, site: Site, store: SessionStore) -> None:
             body = parse_object(await read_body(request))
         except InvalidJson as fault:
             return json_reply(rpc_error(JsonRpcErrorCode.PARSE_ERROR, str(fault)))
-        session = session_of(request) if named_id(request) else Session(site.mount)
+        session = await unpacked(request) if named_id(request) else Session(site.mount)
         return json_reply(answer_rpc(body, session))

@@ -31,14 +31,28 @@ class Forbidden(ProtocolError):
     pass
 
 
+class TooSlow(ProtocolError):
+    pass
+
+
+class HungUp(ProtocolError):
+    """The caller has left, so nobody reads the reply."""
+
+
+class Stopping(Exception):
+    pass
+
+
 _FAULTS: dict[type[Exception], tuple[int, WSErrorCode]] = {
     InvalidJson: (400, WSErrorCode.INVALID_JSON),
     UnknownMessageType: (400, WSErrorCode.UNKNOWN_TYPE),
     NoEpisode: (400, WSErrorCode.SESSION_ERROR),
     Forbidden: (403, WSErrorCode.VALIDATION_ERROR),
     UnknownSession: (404, WSErrorCode.SESSION_ERROR),
+    TooSlow: (408, WSErrorCode.VALIDATION_ERROR),
     TooLarge: (413, WSErrorCode.VALIDATION_ERROR),
     ProtocolError: (422, WSErrorCode.VALIDATION_ERROR),
+    Stopping: (503, WSErrorCode.SESSION_ERROR),
     CapacityError: (503, WSErrorCode.CAPACITY_REACHED),
 }
 

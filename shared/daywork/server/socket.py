@@ -5,7 +5,7 @@ from time import perf_counter
 from typing import Any
 
 import orjson
-from starlette.types import Receive, Scope, Send
+from starlette.types import Message, Receive, Scope, Send
 
 from daywork.core.errors import ProtocolError
 from daywork.core.limits import MAX_ACTION_BYTES
@@ -16,11 +16,30 @@ from daywork.server.parsing import check_size
 from daywork.server.sessions import Session, SessionStore
 
 _MAX_BUSY_S = 0.001
+_MAX_READ_AHEAD = 64
 _TYPES = "reset, step, state, mcp, close"
 
 
 def envelope(seen: dict[str, Any]) -> dict[str, Any]:
     return {"observation": seen, "reward": seen["reward"], "done": seen["done"]}
+
+
+class _Inbox:
+    """A hang-up arrives behind the messages sent before it, so watching for one reads ahead."""
+
+    __slots__ = ("_receive", "early")
+
+    def __init__(self, receive: Receive) -> None:
+        self._receive = receive
+        self.early: list[Message] = []
+
+    async def hangup(self) -> None:
+        while not self.early or self.early[-1]["type"] == "websocket.receive":
+            held = sum(len(each.get("text") or each.get("bytes") or "") for each in self.early)
+            if held > MAX_ACTION_BYTES or len(self.early) >= _MAX_READ_AHEAD:
+                # Reading on would take memory without limit.
+                await asyncio.Future()
+            self.early.append(await self._receive())
 
 
 class SocketEndpoint:
@@ -32,11 +51,18 @@ class SocketEndpoint:
         await receive()
         await send({"type": "websocket.accept"})
         session, busy_s = Session(self._mount), 0.0
+        inbox = _Inbox(receive)
+        early = inbox.early
         try:
-            while (event := await receive())["type"] == "websocket.receive":
+            while True:
+                event = early.pop(0) if early else await receive()
+                if event["type"] != "websocket.receive":
+                    return
                 started = perf_counter()
                 try:
-                    reply = await self._answer(session, event.get("text"))
+                    reply = await self._answer(session, event.get("text"), inbox)
+                except faults.HungUp:
+                    return
                 except Exception as error:
                     reply = _error_reply(error)
                 if reply is None:
@@ -54,17 +80,19 @@ class SocketEndpoint:
         finally:
             self._store.close(session)
 
-    async def _answer(self, session: Session, text: str | None) -> bytes | None:
+    async def _answer(self, session: Session, text: str | None, inbox: _Inbox) -> bytes | None:
         if text is None:
             raise faults.InvalidJson("request: send JSON in a text frame, not a binary one")
-        message = await self._store.parse(text)
+        message = await self._store.parse(text, inbox.hangup)
         kind, data = message.pop("type", None), message.pop("data", {})
         if message:
             raise ProtocolError("request: a message has only the fields type and data")
         if kind == "reset":
-            episode = await self._store.reset(session, data, len(text))
+            episode = await self._store.reset(session, data, len(text), inbox.hangup)
             return _observation_reply(episode.observation())
         check_size(len(text), MAX_ACTION_BYTES)
+        if session.packed and kind in ("step", "state", "mcp"):
+            await self._store.rebuild(session, inbox.hangup)
         if kind == "step":
             return _observation_reply(session.episode.step(data))
         if kind == "state":

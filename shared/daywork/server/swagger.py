@@ -19,7 +19,7 @@ class Fault(BaseModel):
 FAULTS: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": Fault, "description": "The request was turned down; nothing changed"}
 }
-FAULTS_OR_FULL = FAULTS | {503: {"model": Fault, "description": "The server is at capacity"}}
+FAULTS_OR_FULL = FAULTS | {503: {"model": Fault, "description": "The server is full or stopping"}}
 
 SESSION_PARAMETER = {
     "parameters": [
