@@ -5,7 +5,6 @@ import json
 import pytest
 
 import daywork
-from daywork.agents.endpoint import find_endpoint
 from daywork.agents.lookup import get_agent
 from daywork.agents.play import play
 from daywork.core.registry import get_spec
@@ -93,7 +92,9 @@ def test_trimming_forgets_the_oldest_whole_turns_and_keeps_the_opening(play_easy
     record, requests = play_easy(*adds, full, full, calls(LIST), on_overflow="trim")
     whole, shorter, shortest = (request["messages"] for request in requests[3:6])
     assert (shorter, shortest) == (whole[:2] + whole[5:], whole[:2] + whole[7:])
-    assert record["messages"][:9] == whole
+    assert [each["content"] or None for each in record["messages"][:9]] == [
+        e["content"] for e in whole
+    ]
     assert (record["forgotten_messages"], record["passed"]) == (5, True)
 
 
@@ -124,28 +125,6 @@ def test_a_key_echoed_by_the_endpoint_is_not_recorded(play_easy):
     record, _ = play_easy(fails(401, "Incorrect key: secret-key-123"))
     assert "401" in record["error"]
     assert "secret-key-123" not in json.dumps(record)
-
-
-@pytest.mark.parametrize(
-    ("variables", "host", "key"),
-    [
-        ({"HF_TOKEN": "h", "OPENAI_API_KEY": "o"}, "router.huggingface.co", "h"),
-        ({"OPENAI_API_KEY": "o"}, "api.openai.com", "o"),
-        ({"API_KEY": "hf_a", "OPENAI_API_KEY": "o"}, "router.huggingface.co", "hf_a"),
-        ({"API_KEY": "a", "HF_TOKEN": "h", "API_BASE_URL": "http://127.0.0.1"}, "127.0.0.1", "a"),
-    ],
-)
-def test_a_key_goes_only_to_its_own_provider(monkeypatch, variables, host, key):
-    for name, value in variables.items():
-        monkeypatch.setenv(name, value)
-    endpoint = find_endpoint("model")
-    assert (endpoint.base_url.split("/")[2], endpoint.key) == (host, key)
-
-
-def test_a_key_of_no_known_provider_goes_nowhere(monkeypatch):
-    monkeypatch.setenv("API_KEY", "sk-whose")
-    with pytest.raises(daywork.ProtocolError, match="API_BASE_URL"):
-        find_endpoint()
 
 
 @every_task

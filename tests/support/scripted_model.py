@@ -22,8 +22,8 @@ def calls(*named_arguments):
     return 200, _completion({"role": "assistant", "content": None, "tool_calls": tool_calls})
 
 
-def fails(status, message="unavailable"):
-    return status, {"error": {"message": message}}
+def fails(status, message="unavailable", **more):
+    return status, {"error": {"message": message, **more}}
 
 
 def _completion(message):
@@ -40,6 +40,8 @@ class ScriptedModel(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.replies = list(replies)
         self.requests = []
+        self.keys = []
+        self.answer_headers = {"Retry-After-Ms": "1"}
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.env = {"API_BASE_URL": self.url, "MODEL_NAME": "scripted", "API_KEY": "secret-key-123"}
         Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -53,6 +55,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append(request)
+        self.server.keys.append(self.headers["Authorization"])
         replies = self.server.replies
         reply = replies.pop(0) if len(replies) > 1 else replies[0]
         status, answer = reply(request) if callable(reply) else reply
@@ -60,7 +63,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(body)))
-        self.send_header("Retry-After-Ms", "1")
+        for header in self.server.answer_headers.items():
+            self.send_header(*header)
         self.end_headers()
         self.wfile.write(body)
 

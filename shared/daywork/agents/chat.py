@@ -1,80 +1,47 @@
-"""One request to an OpenAI-compatible endpoint, with back-off. No key gets past this module."""
+"""One request to an OpenAI-compatible endpoint, fitted to its provider. No key gets past here."""
 
-import random
 import re
-import time
 from typing import Any
 
 import openai
-from pydantic import BaseModel, Field, ValidationError, field_validator
+from pydantic import ValidationError
 
+from daywork.agents.completion import REASONING_FIELDS, Choice, Completion, Reply
 from daywork.agents.endpoint import Endpoint
+from daywork.agents.retries import ModelError, Retries
 from daywork.agents.settings import LlmSettings
 
-# No status or code is common to OpenAI, vLLM, TGI and llama.cpp, so their wording is matched.
+# No status or code is common to OpenAI, Gemini, vLLM, TGI and llama.cpp, so wording is matched.
 _CONTEXT_OVERFLOW = re.compile(
-    r"context[ _](length|size|window)|`inputs` tokens|prompt is too long", re.IGNORECASE
+    r"context[ _](length|size|window)|`inputs` tokens|prompt is too long|input token count", re.I
 )
-# Quotas are mostly counted by the minute.
-_THROTTLED_FOR_AT_MOST_S = 90.0
+_UNSUPPORTED = re.compile(r"unsupported|not (support|allowed|permitted)|deprecated", re.I)
+_LENGTH_LIMITS = ("max_tokens", "max_completion_tokens")
+_ADVICE = {
+    "enable-auto-tool-choice": "start vLLM with --enable-auto-tool-choice and --tool-call-parser",
+    "temperature": "leave out --temperature",
+    "max_tokens|max_completion_tokens": "lower --max-tokens, or leave it out",
+}
+_FAILED_REPLIES = {
+    "error": "the endpoint failed in the middle of its reply",
+    "content_filter": "the provider's content filter stopped the reply",
+}
 # A shorter key is a stand-in such as "EMPTY", which a reply may hold as an ordinary word.
 _SHORTEST_REAL_KEY = 12
 _MOST_CHARACTERS_OF_AN_ERROR = 500
 
-
-class ModelError(RuntimeError):
-    """The endpoint failed, after any retries. It says nothing about the model's skill."""
+Message = dict[str, Any]
 
 
 class ContextFull(Exception):
     """The messages do not fit the model's context."""
 
 
-class _Function(BaseModel):
-    name: str
-    arguments: Any = ""
-
-
-class ToolCall(BaseModel, extra="allow"):
-    """Fields of a provider's own, such as signatures, must go back with the history."""
-
-    id: str | None = None
-    type: str = "function"
-    function: _Function
-
-
-class Reply(BaseModel):
-    content: str | None = None
-    tool_calls: list[ToolCall] | None = None
-
-    @field_validator("content", mode="before")
-    @classmethod
-    def _text_of_parts(cls, content: Any) -> Any:
-        if isinstance(content, list):
-            return "".join(str(part.get("text", "")) for part in content if isinstance(part, dict))
-        return content
-
-
-class _Choice(BaseModel):
-    message: Reply
-    finish_reason: str | None = None
-
-
-class _Usage(BaseModel):
-    prompt_tokens: int | None = None
-    completion_tokens: int | None = None
-
-
-class Completion(BaseModel):
-    choices: list[_Choice] = Field(min_length=1)
-    usage: _Usage | None = None
-
-
 class Chat:
     """Shared by all the episodes of a process."""
 
     def __init__(self, endpoint: Endpoint, settings: LlmSettings) -> None:
-        self._key = endpoint.key
+        self._endpoint = endpoint
         fields = {
             "model": endpoint.model,
             "temperature": settings.temperature,
@@ -82,46 +49,106 @@ class Chat:
             **settings.extra_body,
         }
         self._fields = {name: value for name, value in fields.items() if value is not None}
-        self._last_answered = float("-inf")
-        # The package backs off on 408, 409, 429, 5xx and lost connections, and obeys Retry-After.
+        # Fields that this endpoint has turned down, and that are no longer sent.
+        self.refused: frozenset[str] = frozenset()
+        self._retries = Retries(settings.retries)
         self.client = openai.OpenAI(
             base_url=endpoint.base_url,
             api_key=endpoint.key or "none",
-            max_retries=settings.retries,
+            max_retries=0,
             timeout=settings.timeout_s,
         )
 
-    def complete(self, messages: list[dict[str, Any]], tools: list[dict[str, Any]]) -> Completion:
-        try:
-            answer = self._post({**self._fields, "messages": messages, "tools": tools})
-        except openai.APIError as error:
-            # Some endpoints echo the key in their refusal.
-            reason = str(error).replace(self._key, "***") if self._key else str(error)
-            # llama.cpp uses the same words in a 500, when other requests have filled its cache.
-            is_refusal = getattr(error, "status_code", None) in (400, 413, 422)
-            if is_refusal and _CONTEXT_OVERFLOW.search(str(error)):
-                raise ContextFull from None
-            raise ModelError(reason[:_MOST_CHARACTERS_OF_AN_ERROR]) from None
-        if len(self._key) >= _SHORTEST_REAL_KEY:
-            answer = answer.replace(self._key, "***")
+    def complete(self, messages: list[Message], tools: list[dict[str, Any]]) -> Completion:
+        limit_length = True
+        while True:
+            refused = self.refused
+            body = self._body(messages, refused, limit_length) | {"tools": tools}
+            try:
+                return self._read(self._post(body))
+            except openai.APIError as error:
+                # llama.cpp speaks of its context in a 500 too, when others have filled its cache.
+                if getattr(error, "status_code", None) not in (400, 413, 422):
+                    raise self._failure(error) from None
+                if error.code == "tool_use_failed":
+                    return _malformed_call(error)
+                if _CONTEXT_OVERFLOW.search(str(error)):
+                    if not body.keys() & _LENGTH_LIMITS:
+                        raise ContextFull from None
+                    # vLLM wants room for the whole limit. What room is left is less, so it holds.
+                    limit_length = False
+                elif names := _dispensable(str(error), body) - refused:
+                    self.refused |= names
+                else:
+                    raise self._failure(error) from None
+
+    def _body(
+        self, messages: list[Message], refused: frozenset[str], limit_length: bool
+    ) -> dict[str, Any]:
+        body = self._fields.copy()
+        if "max_tokens" in refused:
+            body.setdefault("max_completion_tokens", body["max_tokens"])
+        left_out = refused if limit_length else refused.union(_LENGTH_LIMITS)
+        body = {name: value for name, value in body.items() if name not in left_out}
+        sent = [_as_sent(each, refused) for each in messages]
+        return body | {"messages": [each for each in sent if each]}
+
+    def _post(self, body: dict[str, Any]) -> str:
+        # `chat.completions.create` would walk the whole history in Python on every turn.
+        return self._retries.run(
+            lambda: self.client.post("/chat/completions", body=body, cast_to=str)
+        )
+
+    def _read(self, answer: str) -> Completion:
+        if len(self._endpoint.key) >= _SHORTEST_REAL_KEY:
+            answer = answer.replace(self._endpoint.key, "***")
         try:
             completion = Completion.model_validate_json(answer)
         except ValidationError:
             raise ModelError("the endpoint's answer is not a chat completion") from None
-        if completion.choices[0].finish_reason == "error":
-            raise ModelError("the endpoint failed in the middle of its reply")
+        if failure := _FAILED_REPLIES.get(completion.choices[0].finish_reason or ""):
+            raise ModelError(failure)
         return completion
 
-    def _post(self, body: dict[str, Any]) -> str:
-        while True:
-            try:
-                # `chat.completions.create` would walk the whole history in Python on every turn.
-                answer = self.client.post("/chat/completions", body=body, cast_to=str)
-            except openai.RateLimitError:
-                # While the endpoint still answers someone, this is a queue and not an outage.
-                if time.monotonic() - self._last_answered > _THROTTLED_FOR_AT_MOST_S:
-                    raise
-                time.sleep(random.uniform(0.5, 1.5))
-            else:
-                self._last_answered = time.monotonic()
-                return answer
+    def _failure(self, error: openai.APIError) -> ModelError:
+        key, reason = self._endpoint.key, str(error)
+        advice = next((say for words, say in _ADVICE.items() if re.search(words, reason)), "")
+        # Some endpoints echo the key. A short one is also found inside ordinary words.
+        if len(key) >= _SHORTEST_REAL_KEY:
+            reason = reason.replace(key, "***")
+        elif key:
+            reason = re.sub(rf"(?<!\w){re.escape(key)}(?!\w)", "***", reason)
+        if getattr(error, "status_code", None) in (401, 403):
+            advice = "put this endpoint's key in API_KEY"
+            if withheld := " and ".join(self._endpoint.withheld):
+                advice += f". Kept for their own providers, and not sent: {withheld}"
+        return ModelError(
+            reason[:_MOST_CHARACTERS_OF_AN_ERROR] + (advice and f". To fix: {advice}")
+        )
+
+
+def _as_sent(message: Message, refused: frozenset[str]) -> Message | None:
+    """Anthropic rejects empty content."""
+    sent = {name: value for name, value in message.items() if name not in refused}
+    if sent["content"].strip():
+        return sent
+    if sent["role"] == "system":
+        return None
+    return sent | {"content": None if "tool_calls" in sent else "(no reply)"}
+
+
+def _dispensable(refusal: str, body: dict[str, Any]) -> set[str]:
+    """The fields that `refusal` turns down, of those that play can do without."""
+    names = [name for name in REASONING_FIELDS if any(name in each for each in body["messages"])]
+    # Zero is our default. Any other temperature was chosen, and must not be dropped unasked.
+    names += ["temperature"] * (body.get("temperature") == 0)
+    names += ["max_tokens"] * ("max_tokens" in body and "max_completion_tokens" in refusal)
+    if not _UNSUPPORTED.search(refusal):
+        return set()
+    return {name for name in names if re.search(rf"\b{name}\b", refusal)}
+
+
+def _malformed_call(error: openai.APIError) -> Completion:
+    """Groq turns down a model's malformed call, which is the model's fault and no outage."""
+    written = error.body.get("failed_generation") if isinstance(error.body, dict) else None
+    return Completion(choices=[Choice(message=Reply(content=str(written or "")))])

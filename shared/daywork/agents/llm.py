@@ -1,19 +1,22 @@
 """A chat model behind any OpenAI-compatible endpoint, playing the text view."""
 
-import json
 from dataclasses import asdict
 from random import Random
 from typing import Any
 
 from daywork.agents.base import Agent
-from daywork.agents.chat import Chat, Completion, ContextFull, Reply
+from daywork.agents.chat import Chat, ContextFull
+from daywork.agents.completion import Completion
 from daywork.agents.endpoint import Endpoint, find_endpoint
+from daywork.agents.retries import ModelError
 from daywork.agents.settings import LlmSettings as LlmSettings
 from daywork.recording import Recording
 from daywork.tools.session import Message, ToolSession
 
 # The system prompt and the opening text, which holds the rules, are never forgotten.
 _OPENING_MESSAGES = 2
+# Ordinary English has about four, and our boards fewer.
+_MOST_CHARACTERS_A_TOKEN = 5
 
 
 class LlmAgent(Agent):
@@ -39,6 +42,7 @@ class LlmAgent(Agent):
         details.update(model=self.label, settings=asdict(self.settings), messages=session.messages)
         details.update(prompt_tokens=0, completion_tokens=0)
         details.update(unusable_replies=0, forgotten_messages=0)
+        watch = _CutPromptWatch()
         while not session.done:
             completion = self._ask(session)
             if completion is None:
@@ -47,18 +51,26 @@ class LlmAgent(Agent):
             if completion.usage:
                 details["prompt_tokens"] += completion.usage.prompt_tokens or 0
                 details["completion_tokens"] += completion.usage.completion_tokens or 0
+            if self.chat.refused:
+                details["refused_fields"] = sorted(self.chat.refused)
+            watch.check(completion, session.messages)
             choice = completion.choices[0]
-            said = _as_message(choice.message, len(session.messages))
+            said = choice.message.as_message(len(session.messages))
             session.reply(said, cut_off=choice.finish_reason == "length")
 
     def _ask(self, session: ToolSession) -> Completion | None:
-        """None if the chat does not fit the model's context."""
+        """None if the chat has outgrown the model's context."""
         details, opening = session.recording.details, session.messages[:_OPENING_MESSAGES]
         while True:
             recent = session.messages[_OPENING_MESSAGES + details["forgotten_messages"] :]
             try:
                 return self.chat.complete(opening + recent, session.tools)
             except ContextFull:
+                if not recent:
+                    raise ModelError(
+                        "the task's opening text does not fit the model's context. "
+                        "To fix: serve the model with a longer one, or play a smaller problem"
+                    ) from None
                 # Whole turns are forgotten, so that no tool result is left without its call.
                 turns = [at for at, message in enumerate(recent) if message["role"] == "assistant"]
                 if self.settings.on_overflow == "end" or len(turns) < 2:
@@ -66,12 +78,21 @@ class LlmAgent(Agent):
                 details["forgotten_messages"] += turns[len(turns) // 2]
 
 
-def _as_message(reply: Reply, position: int) -> Message:
-    said: Message = {"role": "assistant", "content": reply.content or ""}
-    # Some servers send a call with no id, or with its arguments already parsed.
-    for number, call in enumerate(reply.tool_calls or []):
-        call.id = call.id or f"call_{position}_{number}"
-        if not isinstance(call.function.arguments, str):
-            call.function.arguments = json.dumps(call.function.arguments or {})
-        said.setdefault("tool_calls", []).append(call.model_dump())
-    return said
+class _CutPromptWatch:
+    """Ollama cuts a long prompt without an error. Only its token counts show it."""
+
+    def __init__(self) -> None:
+        self._last_count = 0
+
+    def check(self, completion: Completion, messages: list[Message]) -> None:
+        count = completion.usage and completion.usage.prompt_tokens
+        if completion.system_fingerprint != "fp_ollama" or not count:
+            return
+        shown = sum(len(each["content"]) for each in messages if each["role"] != "assistant")
+        # Templates drop earlier reasoning after a user's message, so only then may a chat shrink.
+        has_shrunk = count <= self._last_count and messages[-1]["role"] == "tool"
+        if has_shrunk or count * _MOST_CHARACTERS_A_TOKEN < shown:
+            raise ModelError(
+                "Ollama cut the prompt short. To fix: start it with a larger OLLAMA_CONTEXT_LENGTH"
+            )
+        self._last_count = count

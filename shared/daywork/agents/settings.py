@@ -12,7 +12,8 @@ DEFAULT_CONCURRENCY = 16
 class LlmSettings:
     model: str | None = None
     temperature: float = 0.0
-    max_tokens: int = 1024
+    # None leaves it to the endpoint: any limit of ours would cut some model's reasoning short.
+    max_tokens: int | None = None
     system_prompt: str = SYSTEM_PROMPT
     retries: int = 5
     timeout_s: float = 300.0
