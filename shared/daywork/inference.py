@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Table
 
 from daywork.agents.base import Agent
-from daywork.agents.headline import is_drill, mean_score
+from daywork.agents.headline import headline_of, is_drill, mean_score, task_name
 from daywork.agents.play import play
 from daywork.core.models import DayworkObservation
 from daywork.core.spec import EnvSpec, Task
@@ -87,8 +87,9 @@ def print_scores(records: list[dict[str, Any]]) -> None:
     console = Console(stderr=True, markup=False, highlight=False)
     table = Table("Environment", "Task", "Score", "Passed", "Steps")
     for record in records:
-        task = record["task_id"] + (" (drill)" if is_drill(record) else "")
+        task = record["task_id"] + (" (drill)" if is_drill(task_name(record)) else "")
         score = "error" if record["error"] else f"{record['score']:.3f}"
+        score += " (ended early)" if record.get("gave_up") else ""
         passed = "yes" if record["passed"] else "no"
         table.add_row(record["env"], task, score, passed, str(record["steps"]))
     console.print(table)
@@ -96,5 +97,5 @@ def print_scores(records: list[dict[str, Any]]) -> None:
         if remark := record["error"] or record.get("gave_up"):
             console.print(f"{record['env']}/{record['task_id']}: {remark}", soft_wrap=True)
     if (mean := mean_score(records)) is not None:
-        mixed = len({is_drill(record) for record in records if not record["error"]}) > 1
-        console.print(f"Mean score{', drills left out' if mixed else ''}: {mean:.3f}")
+        name, _ = headline_of(task_name(record) for record in records if not record["error"])
+        console.print(f"Mean score{name.removeprefix('mean')}: {mean:.3f}")

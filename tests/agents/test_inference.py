@@ -46,7 +46,7 @@ def test_with_a_key_the_model_plays(url, monkeypatch, capsys):
         assert inference.main(["--task", "easy", "--url", url]) == 0
     ((_, _, name, lines, success, *_),) = episodes_in(capsys.readouterr().out)
     assert (name, success) == ("scripted", "false")
-    assert "reward=-0.05" in lines
+    assert "reward=0.00 done=false error=" in lines and "error=null" not in lines
 
 
 def test_an_outage_still_prints_the_end_line_and_fails(url, monkeypatch, capsys):

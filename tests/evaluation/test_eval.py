@@ -52,7 +52,7 @@ def test_a_small_run_starts_no_worker(tmp_path, monkeypatch):
 def test_a_lost_episode_is_in_no_mean_and_fails_the_command(tmp_path, capsys):
     assert daywork(*FLAKY, "--out", tmp_path) == 1
     output = capsys.readouterr().out
-    assert "2 lost: RuntimeError: <b>odd</b>" in output and "\x1b" not in output
+    assert "2 lost: ConnectionError: <b>odd</b>" in output and "\x1b" not in output
     assert [record["score"] for record in records_of(tmp_path)] == [0, None, 0, None]
     page = (tmp_path / "report.html").read_text()
     assert "&lt;b&gt;odd" in page and "<b>odd" not in page and "incomplete" in page
@@ -110,7 +110,7 @@ def test_a_damaged_or_foreign_file_is_refused_and_kept(run, capsys):
 
 def test_the_default_folder_is_resumed_only_while_unfinished(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for command in (FOCUS, FOCUS, FLAKY, FLAKY):
+    for command in (FOCUS, FOCUS, FLAKY, (*FLAKY, "--resume")):
         daywork(*command)
     names = sorted(folder.name for folder in Path(".daywork/runs").iterdir())
     assert [(name[:6], name[-1]) for name in names] == [
@@ -173,8 +173,7 @@ def test_an_instance_is_in_each_record_and_only_its_digest_elsewhere(tmp_path):
         (lambda r: r["rewards"].__setitem__(2, 0.987), "step 3: the reward"),
         (lambda r: r.update(score=0.987), "recorded as 0.987"),
         (lambda r: r.update(passed=not r["passed"]), "passed is"),
-        (lambda r: r.update(version=0), "version 0"),
-        (lambda r: r.update(env="gone"), "cannot be played"),
+        (lambda r: r["options"].update(view="none"), "cannot be played"),
         (lambda r: r["rewards"].pop(), "rewards"),
         (lambda r: (r["rewards"].pop(), r["actions"].pop()), "stop before"),
         (lambda r: (r["rewards"].append(0), r["actions"].append({})), "already over"),

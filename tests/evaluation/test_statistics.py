@@ -113,3 +113,10 @@ def test_runs_on_other_problems_are_not_compared(tmp_path, capsys, change, named
     a, b = write(tmp_path / "a", [record(0, 1)]), write(tmp_path / "b", [record(0, 1, **change)])
     assert daywork("compare", a, b) == 2
     assert named in capsys.readouterr().err
+
+
+def test_ties_do_not_count_towards_a_verdict(tmp_path, capsys):
+    a = write(tmp_path / "a", [record(seed, 0) for seed in range(6)])
+    b = write(tmp_path / "b", [record(seed, min(seed, 1)) for seed in range(6)])
+    assert daywork("compare", a, b) == 0
+    assert "too few pairs differ" in capsys.readouterr().out

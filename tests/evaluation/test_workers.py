@@ -55,7 +55,7 @@ def test_the_episodes_are_those_of_one_process_though_a_worker_and_the_run_are_k
 
     assert lines_in(tmp_path) < 300
     for folder in (tmp_path, tmp_path / "alone"):
-        assert daywork(*command, "--workers", 1, "--out", folder) == 0
+        assert daywork(*command, "--workers", 1, "--resume", "--out", folder) == 0
     assert records_of(tmp_path) == records_of(tmp_path / "alone")
 
 

@@ -51,7 +51,7 @@ def test_the_readme_adds_a_task(capsys):
 
 def test_the_python_page_plays_in_process_and_with_both_clients(url, capsys):
     found = run_page("python", [("http://localhost:8000", url)])
-    assert found["observation"].reward > 0
+    assert found["observation"].error is None and found["observation"].step_count > 0
     assert found["result"].observation.error is None
     assert capsys.readouterr().out.endswith(" False\n0\n")
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from daywork.agents.headline import installed_task
 from daywork.evaluation.runs import read_episodes
 from support.evaluation import daywork, figures
 from support.scripted_model import ScriptedModel, fails
@@ -66,10 +67,17 @@ def test_runs_are_compared_on_their_stored_scores(capsys):
     assert (both["headline"]["ties"], both["headline"]["b"]) == (2, 1)
 
 
-@pytest.mark.parametrize(("run", "count"), [("run-greedy", 26), ("run-scripted-model", 2)])
-def test_a_run_replays(run, count, capsys):
-    assert daywork("replay", run) == 0
-    assert f"{count} of {count} episodes match" in capsys.readouterr().out
+def is_unchanged(task):
+    return installed_task(task).version == 1
+
+
+@pytest.mark.parametrize("run", ["run-greedy", "run-scripted-model"])
+def test_a_run_replays_or_names_the_release_that_can(run, capsys):
+    same = [is_unchanged(f"{r['env']}/{r['task_id']}") for r in read_episodes(Path(run))]
+    assert daywork("replay", run) == (0 if all(same) else 2)
+    said = capsys.readouterr().out
+    assert (f"{sum(same)} of {sum(same)} episodes match" in said) == any(same)
+    assert ("Replay them with Daywork 0.1.0" in said) != all(same)
 
 
 def exported(run, *options):
@@ -77,12 +85,16 @@ def exported(run, *options):
     return [json.loads(line) for line in Path(run, "chats.jsonl").read_bytes().splitlines()]
 
 
-def test_a_run_is_exported_with_every_episode():
+def test_a_run_is_exported_or_names_the_release_that_can(capsys):
+    unchanged = {task: scores for task, scores in GREEDY_SCORES.items() if is_unchanged(task)}
+    assert daywork("export", "run-greedy", "--min-score", 0) == (0 if unchanged else 2)
+    said = "".join(capsys.readouterr())
+    assert ("export them with Daywork 0.1.0" in said) == (unchanged != GREEDY_SCORES)
     scores = {}
-    for chat in exported("run-greedy"):
+    for chat in exported("run-greedy") if unchanged else ():
         assert chat["tools"] and chat["messages"][2]["tool_calls"]
         scores.setdefault(f"{chat['env']}/{chat['task_id']}", []).append(chat["score"])
-    assert scores == GREEDY_SCORES
+    assert scores == unchanged
 
 
 def test_a_models_own_messages_are_exported():

@@ -76,5 +76,5 @@ def workers_in(watch):
 
 def fails_on_odd_seeds(seen):
     if seen.seed % 2:
-        raise RuntimeError("<b>odd</b> \x1b[2J")
+        raise ConnectionError("<b>odd</b> \x1b[2J")
     return {"command": "submit"}

@@ -16,10 +16,17 @@ from support.processes import Server, eventually
 TASKS = {"scheduling": "task_easy", "task_manager": "medium", "focus": "task_1"}
 
 
-def play_through_tools(factories, env, seed):
+def play_through_tools(factories, env, seed, reward="score"):
     """Returns the record of a random episode, and a rollout that made the same calls."""
     spec = get_spec(env)
-    record = play(daywork.make(env), get_agent("random"), spec, spec.task(TASKS[env]), seed)
+    record = play(
+        daywork.make(env),
+        get_agent("random"),
+        spec,
+        spec.task(TASKS[env]),
+        seed,
+        options={"reward": reward},
+    )
     rollout = factories[env]()
     rollout.reset(prompt=[], note="ignored", task_id=TASKS[env], seed=seed, config=None)
     for action in map(dict, record["actions"]):
@@ -31,7 +38,9 @@ def play_through_tools(factories, env, seed):
 def test_the_reward_is_the_final_score_or_the_dense_sum(env, seed):
     record, rollout = play_through_tools(environment_factory(env), env, seed)
     assert rollout.get_reward() == record["score"]
-    record, rollout = play_through_tools(environment_factory(env, reward="dense"), env, seed)
+    record, rollout = play_through_tools(
+        environment_factory(env, reward="dense"), env, seed, "dense"
+    )
     assert rollout.get_reward() == sum(record["rewards"])
 
 

@@ -70,7 +70,7 @@ def test_lost_episodes_are_counted_and_left_out(run, capsys):
     [
         ({"score": 0.0}, [], "nothing to export"),
         ({"score": 0.987}, [], "run `daywork eval` again"),
-        ({"version": 99}, [], "version 99"),
+        ({"version": 99}, [], "with version 99"),
         ({}, ["--verbatim"], "no model"),
     ],
 )
@@ -82,10 +82,13 @@ def test_a_failed_export_leaves_the_old_file(run, capsys, change, flags, said):
     assert (run / "chats.jsonl").read_text() == "old"
 
 
-def test_it_never_overwrites_the_run(run):
-    before = (run / "episodes.jsonl").read_bytes()
-    assert main(["export", str(run), "--out", str(run / "episodes.jsonl")]) == 2
-    assert (run / "episodes.jsonl").read_bytes() == before
+@pytest.mark.parametrize("name", ["episodes.jsonl", "run.json", "report.html", "notes.txt"])
+def test_it_overwrites_nothing_but_an_export(run, name):
+    (run / "notes.txt").write_text("mine")
+    before = (run / name).read_bytes()
+    assert main(["export", str(run), "--out", str(run / name)]) == 2
+    assert (run / name).read_bytes() == before
+    assert [main(["export", str(run), "--out", str(run / "new")]) for _ in range(2)] == [0, 0]
 
 
 def test_a_model_s_run_exports_clean_or_verbatim(tmp_path, monkeypatch, capsys):

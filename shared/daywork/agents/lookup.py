@@ -2,17 +2,23 @@
 
 import os
 import sys
+import traceback
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 from pkgutil import resolve_name
 from random import Random
 from typing import Any
 
 from daywork.agents.base import Agent, PolicyAgent
 from daywork.core.environment import DayworkEnvironment
-from daywork.core.errors import ProtocolError, unknown
+from daywork.core.errors import ProtocolError, unknown, validate
 from daywork.core.policy import Policy
 from daywork.core.registry import all_specs
 from daywork.core.spec import EnvSpec
+from daywork.recording import Recording
+
+_LONGEST_REASON = 300
 
 
 @dataclass
@@ -50,14 +56,45 @@ class UserAgent(PolicyAgent):
         if os.getcwd() not in sys.path:
             sys.path.append(os.getcwd())
         try:
-            return resolve_name(self.name)
-        except (ImportError, AttributeError, ValueError) as error:
-            raise ProtocolError(f"agent: cannot load {self.name}: {error}") from error
+            found = resolve_name(self.name)
+        except (Exception, SystemExit) as error:
+            raise ProtocolError(f"agent: cannot load {self.name}: {_described(error)}") from error
+        if not callable(found):
+            raise ProtocolError(f"agent: {self.name} is not a function or a class")
+        return found
 
     def start(self, spec: EnvSpec, env: Any, rng: Random) -> Policy:
         found = self.load()
-        policy: Policy = found() if isinstance(found, type) else found
-        return policy
+        # Built at the first step, where a fault of its constructor counts as the agent's.
+        built = cache(found) if isinstance(found, type) else lambda: found
+        return lambda observation: built()(observation)
+
+    def play(self, recording: Recording, rng: Random) -> None:
+        """Its faults end the episode at its score, or failing on hard problems would pay."""
+        policy = self.start(recording.spec, recording.env, rng)
+        while not recording.done:
+            try:
+                given = policy(recording.observation)
+            except (ConnectionError, KeyboardInterrupt):
+                raise
+            except BaseException as error:
+                recording.gave_up = f"the agent raised {_described(error)}"
+                return
+            try:
+                action = validate(recording.spec.action_model, given, "action")
+            except ProtocolError as fault:
+                recording.gave_up = f"the agent returned a malformed {fault}"[:_LONGEST_REASON]
+                return
+            recording.step(action)
+
+
+def _described(error: BaseException) -> str:
+    """One line, with the place, since no traceback is shown."""
+    text = f"{type(error).__name__}: {error}"[:_LONGEST_REASON]
+    if isinstance(error, SyntaxError | ImportError):
+        return text
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{text} ({Path(frame.filename).name}, line {frame.lineno})"
 
 
 def get_agent(name: str, **llm_settings: Any) -> Agent:

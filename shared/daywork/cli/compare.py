@@ -14,13 +14,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from daywork.evaluation.comparison import compare, comparison_grid
-    from daywork.evaluation.tables import print_grid
+    from daywork.evaluation.tables import HINTS, print_grid
 
     found = compare(args.a, args.b)
     if args.json:
         print(json.dumps(asdict(found)))
         return 0
     notes = [f"A is {found.a}, in {args.a}", f"B is {found.b}, in {args.b}"]
+    if found.hints:
+        notes.append(HINTS)
     if found.only_in_a or found.only_in_b:
         notes.append(
             f"Left out: {found.only_in_a} problems scored only in A, {found.only_in_b} only in B."

@@ -24,6 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--rollouts", type=cli.at_least(1), default=1, metavar="K", help="plays of each seed")
     add("--config", type=cli.json_object, metavar="JSON", help="the task's size and difficulty")
     add("--out", type=Path, metavar="DIR", help="the run folder (default: under .daywork/runs)")
+    add("--resume", action="store_true", help="go on with a run of your own, unchanged agent")
     add("--json", action="store_true", help="print the figures as JSON, not as a table")
     add_problem_option(parser)
 
@@ -70,7 +71,7 @@ def run(args: argparse.Namespace) -> int:
     from daywork.evaluation.evaluate import evaluate
     from daywork.evaluation.plan import make_plan
     from daywork.evaluation.scale import Scale
-    from daywork.evaluation.tables import print_grid, remarks, score_grid
+    from daywork.evaluation.tables import cautions, print_grid, remarks, score_grid
 
     options = {"config": args.config, **problem_options(args)}
     plan = make_plan(
@@ -83,11 +84,11 @@ def run(args: argparse.Namespace) -> int:
     )
     agent = get_agent(args.agent, **_llm_settings(args))
     scale = Scale(args.workers, args.concurrency, args.ray)
-    summary = evaluate(agent, plan, args.out, url=args.url, scale=scale)
+    summary = evaluate(agent, plan, args.out, url=args.url, scale=scale, resume=args.resume)
     if args.json:
         print(json.dumps(asdict(summary)))
     else:
-        print_grid(score_grid(summary), list(remarks(summary)))
+        print_grid(score_grid(summary), [*cautions(summary), *remarks(summary)])
     return 0 if summary.complete else 1
 
 

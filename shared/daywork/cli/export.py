@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 CHATS_FILE = "chats.jsonl"
+_OPENING = b'{"messages":'
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -27,8 +28,7 @@ def run(args: argparse.Namespace) -> int:
     out = args.out or source.with_name(CHATS_FILE)
     if not source.is_file():
         raise ProtocolError(f"{args.folder} is not a run: there is no {source}")
-    if out.name == EPISODES_FILE or out.resolve() == source.resolve():
-        raise ProtocolError(f"out: {out} would overwrite a run's episodes")
+    _check_out(out, source, named=args.out is not None)
     counts: Counter[str] = Counter()
     splits = set()
 
@@ -37,7 +37,8 @@ def run(args: argparse.Namespace) -> int:
             splits.add(chat["split"])
             yield encode(chat)
         if not counts["kept"]:
-            raise ProtocolError(f"nothing to export: {_tally(counts)}. See --min-score")
+            advice = ". See --min-score" if counts["below the score"] else ""
+            raise ProtocolError(f"nothing to export: {_tally(counts)}{advice}")
 
     out.parent.mkdir(parents=True, exist_ok=True)
     replace_file(out, lines())
@@ -47,8 +48,27 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+def _check_out(out: Path, source: Path, named: bool) -> None:
+    from daywork.core.errors import ProtocolError
+    from daywork.evaluation.folder import SETTINGS_FILE
+    from daywork.evaluation.report import REPORT_FILE
+    from daywork.evaluation.runs import EPISODES_FILE
+
+    names = {out.name.lower(), out.resolve().name.lower()}
+    of_a_run = names & {EPISODES_FILE, SETTINGS_FILE, REPORT_FILE, ".lock"}
+    if of_a_run or out.resolve() == source.resolve():
+        raise ProtocolError(f"out: {out} is one of a run's own files; choose another name")
+    if named and out.is_file():
+        with out.open("rb") as file:
+            if file.read(len(_OPENING)) not in (b"", _OPENING):
+                raise ProtocolError(f"out: {out} exists and is no export; choose another name")
+
+
 def _tally(counts: Counter[str]) -> str:
-    return ", ".join(f"{count} {fate}" for fate, count in counts.most_common()) or "no episodes"
+    from daywork.evaluation.tables import printable
+
+    tally = ", ".join(f"{count} {fate}" for fate, count in counts.most_common())
+    return printable(tally) or "no episodes"
 
 
 def score(text: str) -> float:

@@ -36,12 +36,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from daywork.evaluation.tables import print_grid
-    from daywork.training.folder import claim
+    from daywork.training.folder import claim, default_folder
 
     settings = read_settings(args)
     fixed = _what_decides_the_run(settings)
     _prepare_libraries(settings)
-    folder = args.out or DEFAULT_PARENT / digest(fixed)[:8]
+    folder = args.out or default_folder(DEFAULT_PARENT, fixed)
     with claim(folder, fixed):
         print(f"Training in {folder}", file=sys.stderr)
         if settings.unsloth:

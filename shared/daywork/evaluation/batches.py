@@ -63,7 +63,7 @@ def play_in_batches(
 
 
 def _play_with_retry(work: Work, play: PlayBatch, batch: list[Job]) -> Iterator[Played]:
-    """The retry is job by job, so an episode that kills every worker loses only itself."""
+    """The retry is job by job, so an episode that kills every worker takes no other with it."""
     try:
         yield play(batch)
     except WorkerDied:
@@ -71,7 +71,7 @@ def _play_with_retry(work: Work, play: PlayBatch, batch: list[Job]) -> Iterator[
             try:
                 yield play([job])
             except WorkerDied as death:
-                yield Played.of([work.lost(job, f"WorkerDied: {death}")])
+                yield Played.of([work.killed(job, str(death))])
 
 
 def _next_size(size: int, seconds: float, line_bytes: int) -> int:

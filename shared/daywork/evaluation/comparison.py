@@ -6,11 +6,11 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
+from daywork.agents.headline import headline_of
 from daywork.core.errors import ProtocolError
 from daywork.evaluation.estimates import Estimate, estimate
-from daywork.evaluation.plan import digest
+from daywork.evaluation.plan import digest, has_hints
 from daywork.evaluation.runs import read_episodes
-from daywork.evaluation.summary import headline_of
 from daywork.evaluation.tables import Grid, mean_and_interval, task_label
 
 # These change how a problem is shown or paid, but neither the problem nor its score.
@@ -25,6 +25,7 @@ class ProblemKey(NamedTuple):
     split: str
     options: str
     seed: int
+    hints: bool
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,11 @@ class PairedRow:
         low, high = self.difference.low, self.difference.high
         if low is None or high is None or self.pairs < _FEWEST_PAIRS_FOR_A_VERDICT:
             return "too few pairs"
-        return "B is better" if low > 0 else "A is better" if high < 0 else "no clear gap"
+        if low <= 0 <= high:
+            return "no clear gap"
+        if self.pairs - self.ties < _FEWEST_PAIRS_FOR_A_VERDICT:
+            return "too few pairs differ"
+        return "B is better" if low > 0 else "A is better"
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,7 @@ class Comparison:
     # Problems that the other run lost or never played.
     only_in_a: int
     only_in_b: int
+    hints: bool
 
 
 def compare(folder_a: Path, folder_b: Path) -> Comparison:
@@ -74,6 +80,7 @@ def compare(folder_a: Path, folder_b: Path) -> Comparison:
         _row(name, [pairs[task] for task in counted]),
         len(a) - len(shared),
         len(b) - len(shared),
+        any(problem.hints for problem in shared),
     )
 
 
@@ -87,7 +94,12 @@ def _scores(folder: Path) -> tuple[str, dict[ProblemKey, float]]:
             options = {k: v for k, v in record["options"].items() if k not in _NOT_OF_THE_PROBLEM}
             task = f"{record['env']}/{record['task_id']}"
             problem = ProblemKey(
-                task, record["version"], record["split"], digest(options), record["seed"]
+                task,
+                record["version"],
+                record["split"],
+                digest(options),
+                record["seed"],
+                has_hints(options),
             )
             scores[problem].append(record["score"])
     if not scores:

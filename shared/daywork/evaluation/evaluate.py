@@ -2,18 +2,31 @@
 
 import sys
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 import requests
 
 from daywork.agents.base import Agent
+from daywork.agents.headline import OWN_ENVS, env_of, installed_task
+from daywork.agents.lookup import BuiltInAgent, OracleAgent
 from daywork.client.wire import env_url
 from daywork.core.errors import ProtocolError
-from daywork.evaluation.folder import RunFolder, default_folder, open_run
+from daywork.core.options import DEFAULT_REWARD
+from daywork.evaluation.folder import (
+    ADVICE,
+    RunFolder,
+    default_folder,
+    open_run,
+    scored_in,
+    stored_settings,
+)
 from daywork.evaluation.plan import Plan, in_brief
 from daywork.evaluation.player import Work
+from daywork.evaluation.releases import releases_needed
 from daywork.evaluation.report import REPORT_FILE, report_page
+from daywork.evaluation.runs import UNNAMED_REWARD
 from daywork.evaluation.scale import Scale, play_all
 from daywork.evaluation.summary import Summary, summarise
 from daywork.evaluation.tables import progress_bar
@@ -33,14 +46,26 @@ def evaluate(
     *,
     url: str | None = None,
     scale: Scale | None = None,
+    resume: bool = False,
 ) -> Summary:
-    """Starts or resumes the run in `folder`, and returns its figures."""
+    """Starts or resumes the run in `folder`, and returns its figures.
+
+    `resume` is the caller's word that an agent of their own is the one that began the run.
+    """
     if url:
         if agent.in_process_only:
             raise ProtocolError(f"url: {agent.name} sees the hidden problem; it plays in process")
         _check_server(url, plan)
+    resume = resume or _is_named_by_its_settings(agent, plan)
+    folder = folder or default_folder(agent.label, settings_of(agent, plan), len(plan), resume)
     settings = settings_of(agent, plan)
-    folder = folder or default_folder(agent.label, settings, len(plan))
+    if held := stored_settings(folder):
+        plan, settings = _as_stored(agent, plan, folder, held)
+        if not resume and held.get("agent") == agent.name and (scored := scored_in(folder)):
+            raise ProtocolError(
+                f"{folder} has {scored} episodes of {agent.name}, whose code may have changed "
+                f"since. {ADVICE}, or add --resume if it is the same agent"
+            )
     with open_run(folder, settings) as run:
         kept = f", where {len(run.outcomes)} are played already" if run.outcomes else ""
         print(f"{agent.label}: {len(plan)} episodes in {folder}{kept}", file=sys.stderr)
@@ -51,6 +76,35 @@ def evaluate(
         replace_file(folder / REPORT_FILE, [page.encode(errors="replace")])
     print(f"Report: {folder / REPORT_FILE}", file=sys.stderr)
     return summary
+
+
+def _is_named_by_its_settings(agent: Agent, plan: Plan) -> bool:
+    """No digest could say so of a user's code, which may read other files, weights or services."""
+    if isinstance(agent, BuiltInAgent | OracleAgent):
+        return all(env_of(task) in OWN_ENVS for task in plan.tasks)
+    return agent.name == "llm"
+
+
+def _as_stored(
+    agent: Agent, plan: Plan, folder: Path, held: dict[str, Any]
+) -> tuple[Plan, dict[str, Any]]:
+    """A run keeps its reward. One whose tasks have changed can be summed up, but not added to."""
+    plan = replace(plan, options={"reward": held.get("reward", UNNAMED_REWARD)} | plan.options)
+    release = releases_needed(held["tasks"])
+    if not release or any(installed_task(task) for task in held["tasks"].keys() - plan.tasks):
+        return plan, settings_of(agent, plan)
+    plan = replace(plan, tasks=held["tasks"])
+    if scored_in(folder) < len(plan):
+        raise ProtocolError(
+            f"{folder} was played on tasks that have changed since. Resume it with {release}, "
+            "or choose another folder with --out"
+        )
+    settings = settings_of(agent, plan)
+    if agent.name == "llm":
+        # Nothing is played, and the defaults of these may have changed too.
+        of_play = cast("LlmAgent", agent).settings.of_play()
+        settings = held | {name: value for name, value in settings.items() if name not in of_play}
+    return plan, settings
 
 
 def settings_of(agent: Agent, plan: Plan) -> dict[str, Any]:
@@ -65,6 +119,7 @@ def settings_of(agent: Agent, plan: Plan) -> dict[str, Any]:
         "split": plan.split,
         "episodes": plan.episodes,
         "rollouts": plan.rollouts,
+        "reward": DEFAULT_REWARD,
         **in_brief(plan.options),
     }
 

@@ -12,11 +12,20 @@ from filelock import FileLock, Timeout
 from daywork.core.errors import ProtocolError
 from daywork.evaluation.plan import digest
 from daywork.evaluation.report import REPORT_FILE
-from daywork.evaluation.runs import EPISODES_FILE, Job, Outcome, encode, outcome_of, read_episodes
+from daywork.evaluation.runs import (
+    EPISODES_FILE,
+    UNNAMED_REWARD,
+    Job,
+    Outcome,
+    encode,
+    outcome_of,
+    read_episodes,
+)
 from daywork.files.saving import replace_file
 
 DEFAULT_PARENT = Path(".daywork/runs")
 SETTINGS_FILE = "run.json"
+ADVICE = "Choose another folder with --out"
 # More of these only adds episodes; it changes none that was played.
 _MAY_GROW = ("episodes", "rollouts")
 _MOST_CHARACTERS_SHOWN = 120
@@ -59,8 +68,8 @@ def open_run(path: Path, settings: dict[str, Any]) -> Iterator[RunFolder]:
         yield RunFolder(path, settings)
 
 
-def default_folder(label: str, settings: dict[str, Any], size: int) -> Path:
-    """The unfinished run of these settings, or else a new folder.
+def default_folder(label: str, settings: dict[str, Any], size: int, resume: bool) -> Path:
+    """The unfinished run of these settings if it may be resumed, or else a new folder.
 
     A finished run is not reused: the agent's code or the model's weights may have changed.
     """
@@ -69,22 +78,36 @@ def default_folder(label: str, settings: dict[str, Any], size: int) -> Path:
     while (DEFAULT_PARENT / f"{stem}-{number + 1}").exists():
         number += 1
     latest = DEFAULT_PARENT / f"{stem}-{number}"
-    if (latest / EPISODES_FILE).exists():
-        number += sum(record["score"] is not None for record in read_episodes(latest)) >= size
+    if latest.exists() and (not resume or scored_in(latest) >= size):
+        number += 1
     return DEFAULT_PARENT / f"{stem}-{number}"
 
 
-def _check_settings(path: Path, settings: dict[str, Any]) -> None:
-    advice = "Choose another folder with --out"
+def scored_in(path: Path) -> int:
+    if not (path / EPISODES_FILE).exists():
+        return 0
+    return sum(record["score"] is not None for record in read_episodes(path))
+
+
+def stored_settings(path: Path) -> dict[str, Any] | None:
     if not (path / SETTINGS_FILE).exists():
-        for name in (EPISODES_FILE, REPORT_FILE):
-            if (path / name).exists():
-                raise ProtocolError(f"{path} has {name} but no {SETTINGS_FILE}. {advice}")
-        return
+        return None
     try:
         held = dict(json.loads((path / SETTINGS_FILE).read_bytes()))
-    except (ValueError, TypeError):
-        raise ProtocolError(f"{path / SETTINGS_FILE} is not a run's settings. {advice}") from None
+        held["tasks"] = {task: int(version) for task, version in held["tasks"].items()}
+    except (ValueError, TypeError, KeyError, AttributeError):
+        raise ProtocolError(f"{path / SETTINGS_FILE} is not a run's settings. {ADVICE}") from None
+    return held
+
+
+def _check_settings(path: Path, settings: dict[str, Any]) -> None:
+    if (held := stored_settings(path)) is None:
+        for name in (EPISODES_FILE, REPORT_FILE):
+            if (path / name).exists():
+                raise ProtocolError(f"{path} has {name} but no {SETTINGS_FILE}. {ADVICE}")
+        return
+    if "reward" in settings:
+        held.setdefault("reward", UNNAMED_REWARD)
     differences = [
         f"{name} is {_shown(held.get(name))} there and {_shown(settings.get(name))} here"
         for name in held | settings
@@ -92,7 +115,7 @@ def _check_settings(path: Path, settings: dict[str, Any]) -> None:
     ]
     if differences:
         raise ProtocolError(
-            f"{path} holds a run with other settings: {'; '.join(differences)}. {advice}"
+            f"{path} holds a run with other settings: {'; '.join(differences)}. {ADVICE}"
         )
 
 

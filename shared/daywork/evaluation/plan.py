@@ -2,10 +2,13 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from pkgutil import resolve_name
 from typing import Any
+
+from pydantic import TypeAdapter
 
 from daywork.core.errors import ProtocolError, validate
 from daywork.core.options import ResetOptions
@@ -15,6 +18,8 @@ from daywork.core.splits import SEEDS_IN_SPLIT
 from daywork.evaluation.runs import Job
 
 DEFAULT_EPISODES = 100
+# Reads "false" as a config does.
+_FLAG = TypeAdapter(bool)
 _BULKY_OPTIONS = ("instance", "replay")
 
 
@@ -83,6 +88,13 @@ def _task_of_instance(
 
 def digest(data: Any) -> str:
     return sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def has_hints(options: Mapping[str, Any]) -> bool:
+    hints = (options.get("config") or {}).get("hints", False)
+    with suppress(ValueError):
+        return _FLAG.validate_python(hints)
+    return bool(hints)
 
 
 def in_brief(options: Mapping[str, Any]) -> dict[str, Any]:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from daywork.agents.base import Agent
+from daywork.agents.lookup import UserAgent
 from daywork.agents.play import play, reset_options
 from daywork.core.registry import get_spec
 from daywork.evaluation.plan import Plan
 from daywork.evaluation.runs import Job, Outcome, encode, outcome_of
-from daywork.recording import new_record, open_env
+from daywork.recording import Recording, new_record, open_env
 
 
 class Played(NamedTuple):
@@ -52,6 +53,18 @@ class Work:
         )
         record = new_record(self.agent.name, get_spec(job.env), problem, job.rollout)
         return record | {"error": reason}
+
+    def killed(self, job: Job, how: str) -> dict[str, Any]:
+        """The record of an episode that ended a worker twice. Its actions went with the worker."""
+        if not isinstance(self.agent, UserAgent):
+            return self.lost(job, f"WorkerDied: {how}")
+        problem = reset_options(
+            self.agent, job.task_id, job.seed, self.plan.split, self.plan.options
+        )
+        with open_env(job.env) as env:
+            recording = Recording.start(env, get_spec(job.env), problem)
+            recording.gave_up = f"the agent killed its worker, so no action counts ({how})"
+            return recording.record(self.agent.name, job.rollout)
 
 
 class Player:

@@ -9,7 +9,10 @@ from daywork.core.registry import get_spec
 
 
 def first_difference(record: dict[str, Any]) -> str | None:
-    """None if every reward, the score and the pass come out as recorded."""
+    """None if every reward, the score and the pass come out as recorded.
+
+    The record's version of its task must be the installed one.
+    """
     try:
         return _first_difference(record)
     except ProtocolError as fault:
@@ -18,8 +21,6 @@ def first_difference(record: dict[str, Any]) -> str | None:
 
 def _first_difference(record: dict[str, Any]) -> str | None:
     spec = get_spec(record["env"])
-    if (version := spec.task(record["task_id"]).version) != record["version"]:
-        return f"played on version {record['version']} of the task, and this is version {version}"
     actions, rewards = record["actions"], record["rewards"]
     if len(actions) != len(rewards):
         return f"{len(actions)} actions but {len(rewards)} rewards"

@@ -7,11 +7,13 @@ from importlib.resources import files
 from operator import attrgetter
 from typing import Any
 
+from daywork.agents.headline import is_drill
 from daywork.evaluation import plots
 from daywork.evaluation.runs import Outcome
-from daywork.evaluation.summary import Summary, by_task_and_seed, names_a_drill
+from daywork.evaluation.summary import Summary, by_task_and_seed
 from daywork.evaluation.tables import (
     Grid,
+    cautions,
     mean_and_interval,
     number,
     remarks,
@@ -61,6 +63,8 @@ def _opening(label: str, settings: Mapping[str, Any], summary: Summary) -> Itera
         cards.append(("Tokens", f"{tokens:,}", f"{summary.completion_tokens:,} of them in replies"))
     boxes = (f"<div>{_text('span', a)}{_text('b', b)}{_text('span', c)}</div>" for a, b, c in cards)
     yield f'<div class="cards">{"".join(boxes)}</div>'
+    for caution in cautions(summary):
+        yield f'<p class="warning">{escape(caution)}</p>'
     if not summary.complete:
         yield (
             f'<p class="warning">This run is incomplete: {planned - scored:,} episodes have no '
@@ -75,7 +79,7 @@ def _scores(summary: Summary) -> Iterator[str]:
         "drill, so drills stay out of the mean where there are other tasks.",
     )
     bars = [
-        (task_label(row.name), row.score, "drill" if names_a_drill(row.name) else "bar")
+        (task_label(row.name), row.score, "drill" if is_drill(row.name) else "bar")
         for row in summary.tasks
     ]
     if len(bars) > 1:

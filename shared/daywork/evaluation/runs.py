@@ -10,6 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from daywork.core.errors import ProtocolError, validate
 
 EPISODES_FILE = "episodes.jsonl"
+# Runs that name no reward date from when this was the default.
+UNNAMED_REWARD = "dense"
 
 
 class _Record(BaseModel):
@@ -108,6 +110,5 @@ def read_episodes(folder: Path) -> Iterator[dict[str, Any]]:
                 validate(_Record, record, "episode")
             except ProtocolError as fault:
                 raise ProtocolError(f"{path}, line {number}: {fault}") from None
-            # Records that name no reward date from when the default was `dense`.
-            record["options"].setdefault("reward", "dense")
+            record["options"].setdefault("reward", UNNAMED_REWARD)
             yield record

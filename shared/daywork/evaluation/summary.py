@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from daywork.agents.headline import is_drill
+from daywork.agents.headline import headline_of
 from daywork.evaluation.estimates import Estimate, estimate, pass_hat
-from daywork.evaluation.plan import Plan
+from daywork.evaluation.plan import Plan, has_hints
+from daywork.evaluation.releases import releases_needed
 from daywork.evaluation.runs import Outcome
 
 
@@ -37,22 +38,13 @@ class Summary:
     prompt_tokens: int
     completion_tokens: int
     unusable_replies: int
+    hints: bool
+    # What has the versions of the tasks that were played, if those are not installed.
+    played_on: str | None
 
     @property
     def complete(self) -> bool:
         return not (self.lost or self.not_played)
-
-
-def names_a_drill(task: str) -> bool:
-    env, _, task_id = task.partition("/")
-    return is_drill({"env": env, "task_id": task_id})
-
-
-def headline_of(tasks: Iterable[str]) -> tuple[str, list[str]]:
-    """The headline's name and tasks: no drills, unless there is nothing else."""
-    every = list(tasks)
-    counted = [task for task in every if not names_a_drill(task)] or every
-    return "mean" if counted == every else "mean without drills", counted
 
 
 def by_task_and_seed(outcomes: Iterable[Outcome]) -> dict[str, dict[int, list[Outcome]]]:
@@ -84,6 +76,8 @@ def summarise(plan: Plan, outcomes: Sequence[Outcome]) -> Summary:
         prompt_tokens=sum(outcome.prompt_tokens for outcome in outcomes),
         completion_tokens=sum(outcome.completion_tokens for outcome in outcomes),
         unusable_replies=sum(outcome.unusable_replies for outcome in outcomes),
+        hints=has_hints(plan.options),
+        played_on=releases_needed(plan.tasks) or None,
     )
 
 

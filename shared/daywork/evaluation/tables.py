@@ -9,10 +9,12 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 from rich.table import Table
 
+from daywork.agents.headline import is_drill
 from daywork.evaluation.estimates import Estimate
-from daywork.evaluation.summary import Summary, TaskFigures, names_a_drill
+from daywork.evaluation.summary import Summary, TaskFigures
 
 UNKNOWN = "–"
+HINTS = "Played with hints, which show the answers: these are not benchmark scores."
 _MOST_REASONS_SHOWN = 5
 
 
@@ -34,15 +36,16 @@ def mean_and_interval(figure: Estimate | None, style: str = ".3f") -> list[str]:
 
 
 def task_label(task: str) -> str:
-    return f"{task} (drill)" if names_a_drill(task) else task
+    return f"{task} (drill)" if is_drill(task) else task
 
 
 def score_grid(summary: Summary) -> Grid:
     rollouts = len(summary.headline.passes)
+    score = "Score with hints" if summary.hints else "Score"
 
     def cells(label: str, row: TaskFigures) -> dict[str, str]:
         mean, interval = mean_and_interval(row.score)
-        found = {"Task": label, "Episodes": str(row.episodes), "Score": mean}
+        found = {"Task": label, "Episodes": str(row.episodes), score: mean}
         found |= {"95% interval": interval, "Pass": number(row.passes[0], ".1%")}
         if rollouts > 1:
             found[f"Pass^{rollouts}"] = number(row.passes[-1], ".1%")
@@ -56,6 +59,17 @@ def score_grid(summary: Summary) -> Grid:
     return Grid(list(headline), rows, list(headline.values()) if len(rows) > 1 else None)
 
 
+def cautions(summary: Summary) -> Iterator[str]:
+    """Why the figures cannot stand beside those of a default run."""
+    if summary.hints:
+        yield HINTS
+    if summary.played_on:
+        yield (
+            f"These are stored scores, from the tasks of {summary.played_on}. To play the "
+            "installed tasks, choose another folder with --out."
+        )
+
+
 def remarks(summary: Summary) -> Iterator[str]:
     if summary.prompt_tokens or summary.unusable_replies:
         yield (
@@ -67,7 +81,7 @@ def remarks(summary: Summary) -> Iterator[str]:
     if not summary.complete:
         yield (
             f"Incomplete: {summary.lost} lost and {summary.not_played} not played. They are in "
-            "no mean. The same command plays them."
+            "no mean. The same command with --resume plays them."
         )
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from daywork.core.errors import ProtocolError, validate
-from daywork.core.registry import get_spec
+from daywork.core.registry import env_names, get_spec
+from daywork.evaluation.releases import release_needed
 from daywork.evaluation.runs import outcome_of
 from daywork.tools.schemas import call_from_action, chat_tools
 from daywork.tools.session import ToolSession
@@ -24,26 +25,36 @@ def chats(
 ) -> Iterator[dict[str, Any]]:
     """A row for each episode that is good enough. `counts` learns what became of each."""
     for record in records:
-        spec = get_spec(record["env"])
-        lowest = spec.task(record["task_id"]).target_score if min_score is None else min_score
+        env = record["env"]
+        release = release_needed(outcome_of(record).job.task, record["version"])
         if record["score"] is None:
             counts["lost"] += 1
-        elif record["score"] < lowest:
+        elif not _good_enough(record, min_score, changed=release is not None):
             counts["below the score"] += 1
         elif not record["actions"]:
             counts["with no action"] += 1
+        elif release and "messages" not in record:
+            counts[f"with no stored messages and a changed task (export them with {release})"] += 1
         else:
             try:
-                messages = _as_recorded(record) if verbatim else _played_again(record)
+                messages = _as_recorded(record) if verbatim or release else _played_again(record)
             except ProtocolError as fault:
                 raise ProtocolError(f"{outcome_of(record).job}: {fault}") from None
             counts["kept"] += 1
             yield {
                 "messages": messages,
-                "tools": chat_tools(spec.action_model),
+                "tools": chat_tools(get_spec(env).action_model) if env in env_names() else [],
                 "score": float(record["score"]),
                 **{name: record[name] for name in _LABELS},
             }
+
+
+def _good_enough(record: dict[str, Any], min_score: float | None, changed: bool) -> bool:
+    if min_score is not None:
+        return bool(record["score"] >= min_score)
+    if changed:
+        return bool(record["passed"])
+    return bool(record["score"] >= get_spec(record["env"]).task(record["task_id"]).target_score)
 
 
 def _played_again(record: dict[str, Any]) -> list[dict[str, Any]]:
@@ -55,11 +66,9 @@ def _played_again(record: dict[str, Any]) -> list[dict[str, Any]]:
         name, arguments = call_from_action(validate(spec.action_model, given, "action"))
         call = {"type": "function", "function": {"name": name, "arguments": arguments}}
         session.reply({"role": "assistant", "content": "", "tool_calls": [call]})
-    version = spec.task(record["task_id"]).version
-    if (version, session.score) != (record["version"], record["score"]):
+    if session.score != record["score"]:
         raise ProtocolError(
-            f"it scored {record['score']} on version {record['version']} of the task, and scores "
-            f"{session.score} on version {version}; run `daywork eval` again"
+            f"it scored {record['score']}, and now scores {session.score}; run `daywork eval` again"
         )
     return session.messages + [CLOSING] * session.done
 

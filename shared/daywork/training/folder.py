@@ -1,6 +1,7 @@
 """A training folder: one writer, one set of settings, and the checkpoint to go on from."""
 
 import json
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,10 +10,15 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from daywork.core.errors import ProtocolError
+from daywork.evaluation.folder import stored_settings
+from daywork.evaluation.plan import digest
 from daywork.files.saving import replace_file
+from daywork.training.settings import Settings
 
 SETTINGS_FILE = "training.json"
 LOCK_FILE = ".lock"
+# Folders of 0.1.0 hold this where --episode-tokens was not given.
+_FORMER_TOKEN_LIMIT = 4096
 
 
 @contextmanager
@@ -37,11 +43,45 @@ def _check(folder: Path, settings: dict[str, Any]) -> None:
         return
     if not (held := _reads(folder / SETTINGS_FILE)):
         raise ProtocolError(f"{folder} is not empty, and no training run. Choose another --out")
-    changed = [f"{key} was {held.get(key)}" for key in settings if held.get(key) != settings[key]]
-    if changed:
+    if changed := _changes(held, settings):
         raise ProtocolError(
             f"{folder} was trained with other settings: {'; '.join(changed)}. Choose another --out"
         )
+    if held["tasks"] != settings["tasks"]:
+        print("Its tasks have changed, so every stage is evaluated again.", file=sys.stderr)
+
+
+def _changes(held: dict[str, Any], settings: dict[str, Any]) -> list[str]:
+    """Weights can go on to a new version of a task, and to its own token limit."""
+    same = dict(held)
+    if set(held.get("tasks", ())) == set(settings["tasks"]):
+        same["tasks"] = settings["tasks"]
+    if held.get("episode_tokens") == _FORMER_TOKEN_LIMIT and settings["episode_tokens"] is None:
+        same["episode_tokens"] = None
+    return [f"{key} was {held.get(key)}" for key in settings if same.get(key) != settings[key]]
+
+
+def default_folder(parent: Path, settings: dict[str, Any]) -> Path:
+    """The folder that these settings go on with, or else a new one."""
+    for file in sorted(parent.glob(f"*/{SETTINGS_FILE}")):
+        if isinstance(held := _reads(file), dict) and not _changes(held, settings):
+            return file.parent
+    return parent / digest(settings)[:8]
+
+
+def conditions(settings: Settings) -> dict[str, Any]:
+    """What the held-out scores depend on, and may change while a folder is in use."""
+    limit = {} if settings.episode_tokens else {"episode_tokens": settings.token_limit}
+    return {"tasks": settings.plan("train", 1).tasks, **limit}
+
+
+def eval_folder(folder: Path, settings: Settings) -> Path:
+    """Stages are compared only under equal conditions. Runs under earlier ones are kept."""
+    runs = folder / "eval" / f"{settings.eval_split}-t{settings.eval_temperature:g}"
+    held, now = stored_settings(runs / "base"), conditions(settings)
+    if held is None or all(held.get(name) == value for name, value in now.items()):
+        return runs
+    return runs.with_name(f"{runs.name}-{digest(now)[:6]}")
 
 
 def write_json(path: Path, data: Any) -> None:

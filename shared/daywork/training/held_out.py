@@ -14,6 +14,7 @@ from daywork.evaluation.player import Played
 from daywork.evaluation.runs import Job
 from daywork.evaluation.summary import Summary, summarise
 from daywork.training.adapter import Rollout, environment_factory, tool_methods
+from daywork.training.folder import conditions
 from daywork.training.model import Learner
 from daywork.training.prefix_tree import PrefixTree
 from daywork.training.rows import row_of
@@ -41,7 +42,7 @@ class HeldOut:
         """Plays what `folder` still lacks."""
         settings = self.settings
         plan = settings.plan(settings.eval_split, settings.eval_episodes)
-        described = {"agent": name, "tasks": plan.tasks, "episodes": plan.episodes}
+        described = {"agent": name, "episodes": plan.episodes, **conditions(settings)}
         with open_run(folder, described) as run:
             jobs = iter([job for job in plan if job not in run.outcomes])
             while batch := list(islice(jobs, settings.step_rollouts)):
@@ -79,7 +80,7 @@ class HeldOut:
         )
         chat.opening_tokens = chat.opening_tokens or len(ids)
         context = self.learner.model.config.max_position_embeddings
-        if len(ids) >= min(chat.opening_tokens + self.settings.episode_tokens, context):
+        if len(ids) >= min(chat.opening_tokens + self.settings.token_limit, context):
             chat.rollout.session.recording.gave_up = "it ran out of tokens"
             return []
         return ids

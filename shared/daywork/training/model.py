@@ -7,7 +7,13 @@ from typing import Any
 
 import torch
 from peft import LoraConfig, get_peft_model, load_peft_weights, set_peft_model_state_dict
-from transformers import AutoModelForCausalLM, AutoTokenizer, BitsAndBytesConfig, set_seed
+from transformers import (
+    AutoConfig,
+    AutoModelForCausalLM,
+    AutoTokenizer,
+    BitsAndBytesConfig,
+    set_seed,
+)
 
 from daywork.training.settings import Settings
 from daywork.training.templates import enable_tools
@@ -84,9 +90,13 @@ def _with_peft(settings: Settings, dtype: torch.dtype) -> tuple[Any, Any]:
 def _with_unsloth(settings: Settings, dtype: torch.dtype) -> tuple[Any, Any]:
     from unsloth import FastLanguageModel
 
+    longest = _OPENING_TOKENS + settings.token_limit
+    if settings.episode_tokens is None:
+        # Asked for more than the model's context, Unsloth would stretch its positions.
+        longest = min(longest, AutoConfig.from_pretrained(settings.model).max_position_embeddings)
     model, tokenizer = FastLanguageModel.from_pretrained(
         model_name=settings.model,
-        max_seq_length=_OPENING_TOKENS + settings.episode_tokens,
+        max_seq_length=longest,
         dtype=dtype,
         load_in_4bit=settings.load_in_4bit,
     )

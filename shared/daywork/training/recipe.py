@@ -10,7 +10,7 @@ from daywork.evaluation.comparison import compare
 from daywork.training import spread, trainers, warm_data
 from daywork.training.adapter import environment_factory
 from daywork.training.curve import draw_curve
-from daywork.training.folder import last_checkpoint, logged_steps, write_json
+from daywork.training.folder import eval_folder, last_checkpoint, logged_steps, write_json
 from daywork.training.held_out import HeldOut
 from daywork.training.model import Learner, load
 from daywork.training.results import Results, Stage
@@ -23,7 +23,7 @@ def train(settings: Settings, folder: Path) -> Results:
         raise ProtocolError(f"steps: {folder} has had {done} already")
     learner = load(settings)
     held_out = HeldOut(learner, settings)
-    runs = folder / "eval" / f"{settings.eval_split}-t{settings.eval_temperature:g}"
+    runs = eval_folder(folder, settings)
     stages: list[Stage] = []
 
     def evaluate(name: str) -> None:
@@ -52,7 +52,7 @@ def _warm_start(learner: Learner, settings: Settings, folder: Path) -> None:
         if settings.warm_data:
             chats = warm_data.from_file(settings.warm_data)
         else:
-            chats = warm_data.from_oracle(settings, folder / "oracle")
+            chats = warm_data.from_oracle(settings, folder)
         trainers.warm_start(learner, settings, chats, folder)
         learner.save(folder / "adapter")
     learner.restore(folder / "adapter")

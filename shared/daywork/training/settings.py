@@ -1,11 +1,13 @@
 """The settings of `daywork train`. Each field is a flag."""
 
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from daywork.evaluation.plan import Plan, make_plan
+from daywork.training import limits
 
 Count = Annotated[int, Field(ge=1)]
 Rate = Annotated[float, Field(gt=0, le=1)]
@@ -49,9 +51,12 @@ class Settings(BaseModel):
     rollouts: int = Field(default=8, ge=2, description="plays of each problem")
     learning_rate: Rate = Field(default=2e-5, description="of GRPO")
     temperature: float = Field(default=1.0, gt=0, le=2, description="of GRPO's rollouts")
-    reply_tokens: Count = Field(default=256, description="most tokens in one reply")
-    episode_tokens: Count = Field(
-        default=4096, description="most tokens in an episode's replies and tool results"
+    reply_tokens: Count = Field(
+        default=limits.DEFAULT_REPLY_TOKENS, description="most tokens in one reply"
+    )
+    episode_tokens: Count | None = Field(
+        default=None,
+        description="most tokens in an episode's replies and results (default: the task's)",
     )
     patience: Count = Field(default=10, description="stop after this many steps with no spread")
     save_every: Count = Field(default=10, description="steps between checkpoints")
@@ -75,7 +80,7 @@ class Settings(BaseModel):
             raise ValueError("give --warm-episodes or --warm-data, not both")
         if self.unsloth and self.share_prefixes:
             raise ValueError("give --unsloth or --share-prefixes, not both")
-        if self.reply_tokens > self.episode_tokens:
+        if self.episode_tokens and self.reply_tokens > self.episode_tokens:
             raise ValueError("--reply-tokens must be at most --episode-tokens")
         for batch in (self.step_rollouts, self.warm_batch):
             if batch % min(batch, self.micro_batch):
@@ -85,6 +90,12 @@ class Settings(BaseModel):
     @property
     def step_rollouts(self) -> int:
         return self.groups * self.rollouts
+
+    @cached_property
+    def token_limit(self) -> int:
+        return self.episode_tokens or limits.episode_tokens(
+            self.env, self.task, config=self.config, reply_tokens=self.reply_tokens
+        )
 
     def plan(self, split: str, episodes: int) -> Plan:
         options = {"config": self.config}

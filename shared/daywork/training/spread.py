@@ -21,7 +21,7 @@ def explain_no_spread(steps: Steps) -> str:
     else:
         advice = (
             "Try an easier --task or --config, a longer warm start, --reward dense, or more "
-            "--episode-tokens."
+            "--reply-tokens or --episode-tokens."
         )
     return (
         f"no group had any reward spread in the last {steps_without_spread(steps)} steps (mean "

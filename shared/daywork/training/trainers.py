@@ -50,7 +50,7 @@ def grpo(learner: Learner, settings: Settings, factories: Factories, folder: Pat
         learning_rate=settings.learning_rate,
         num_generations=settings.rollouts,
         temperature=settings.temperature,
-        max_completion_length=settings.episode_tokens,
+        max_completion_length=settings.token_limit,
         generation_kwargs={"max_new_tokens": settings.reply_tokens},
         # Seeds are in no order anyway, and a run that is given more steps keeps its first rows.
         shuffle_dataset=False,

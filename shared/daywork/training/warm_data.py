@@ -8,13 +8,17 @@ from typing import Any
 from daywork.agents.lookup import OracleAgent
 from daywork.core.errors import ProtocolError
 from daywork.evaluation.evaluate import evaluate
+from daywork.evaluation.plan import digest
 from daywork.evaluation.runs import read_episodes
 from daywork.training.export import chats
 from daywork.training.settings import Settings
 
 
 def from_oracle(settings: Settings, folder: Path) -> list[dict[str, Any]]:
-    summary = evaluate(OracleAgent(), settings.plan("train", settings.warm_episodes), folder)
+    plan = settings.plan("train", settings.warm_episodes)
+    # A warm start that was cut short may have left episodes of other versions of the tasks.
+    folder /= f"oracle-{digest(plan.tasks)[:6]}"
+    summary = evaluate(OracleAgent(), plan, folder, resume=True)
     if summary.errors:
         raise ProtocolError(f"warm-episodes: {next(iter(summary.errors))}")
     # Workers finish in any order, and training should not depend on it.
