@@ -146,7 +146,7 @@ def test_giving_up_scores_no_more_than_submitting():
         session.call(*call_from_action(spec.action_model(**action)))
     record, running = session.record(), session.observation.score
     session.call("submit")
-    assert record["score"] == session.score < running
+    assert record["score"] == session.score == running
     assert first_difference(record) is None
 
 

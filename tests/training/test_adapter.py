@@ -96,7 +96,7 @@ def test_walking_away_pays_no_more_than_submitting(reward):
             getattr(rollout, action.pop("command"))(**action)
     submits.submit()
     assert leaves.get_reward() == pytest.approx(submits.get_reward(), abs=1e-5)
-    assert leaves.get_reward() < leaves.session.observation.score - 1e-3
+    assert leaves.get_reward() == pytest.approx(leaves.session.observation.score, abs=1e-5)
 
 
 def test_mistakes_are_named():
