@@ -112,7 +112,8 @@ def test_baselines_play_as_they_do_in_an_evaluation(seed, name):
     spec = get_spec("focus")
     task = spec.tasks[0]
     ours = Runner(spec, task).play(getattr(SuppliedPlayers(spec, task), name), seed)
-    theirs = play(make("focus"), get_agent(name), spec, task, seed, split="test", reward="dense")
+    dense = {"reward": "dense"}
+    theirs = play(make("focus"), get_agent(name), spec, task, seed, split="test", options=dense)
     assert (ours.score, ours.rewards) == (theirs["score"], theirs["rewards"])
 
 
