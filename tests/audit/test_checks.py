@@ -1,5 +1,6 @@
 """Each check passes on the sound toy, and fails on the flaw that it is there to find."""
 
+import knapsack
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,6 +10,7 @@ from daywork.agents.lookup import get_agent
 from daywork.agents.play import play
 from daywork.audit.checks import Audit
 from daywork.audit.findings import Finding, is_worse
+from daywork.audit.listings import LISTS, Listing, lists_in
 from daywork.audit.runner import Runner
 from daywork.audit.supplied import SuppliedPlayers
 from daywork.core.episode import Episode
@@ -22,8 +24,9 @@ def audit(spec, seeds=SEEDS, task=None, config=None):
     return Audit(spec, spec.task(task or spec.tasks[0].id), seeds, config)
 
 
-def test_a_sound_environment_passes_every_check():
-    report = audit(variant()).report()
+@pytest.mark.parametrize("game", ["ParcelsGame", "Wordy"])
+def test_a_sound_environment_passes_every_check(game):
+    report = audit(variant(game)).report()
     assert [each for each in report.findings.values() if each.breach or each.not_run] == []
     assert report.gaps == report.records == []
 
@@ -35,6 +38,13 @@ def test_a_sound_environment_passes_every_check():
         ("PaysForWriting", "stall", "do and undo"),
         ("PaysForWaiting", "stall", "stalling gains on 4 of 4 seeds"),
         ("PaysForMistakes", "agree", "the better episode earns more in only"),
+        ("FinesSlipsHeavily", "rank", '"oracle with 8 corrected slips" scores 1.000'),
+        ("PaysForNotes", "rank", '"oracle with empty text" scores 1.000'),
+        ("PaysForQuittingAtOnce", "quit", '"quit at once" scores 0.000 and earns 0.3000'),
+        ("FinesOnlyAtTheEnd", "walk-away", "but ending there gives"),
+        ("FinesOnlyOnQuitting", "walk-away", "but ending there gives"),
+        ("PassesTooEasily", "verdict", "where the target is 1.0"),
+        ("ScoresBelowNothing", "sums", 'with reward "score"'),
         ("HasOneAnswer", "blind", '"replay another seed" averages 1.000'),
         ("TellsInTheReward", "blind", "probe through rewards"),
         ("TellsInTheScore", "blind", "probe through rewards"),
@@ -59,6 +69,59 @@ def test_a_planted_flaw_is_named(game, column, words):
 def test_what_only_looks_like_a_flaw_passes(game, column):
     finding = audit(variant(game)).check(column)
     assert finding == Finding(finding.figure)
+
+
+@pytest.mark.parametrize("game", ["FinesSlipsHeavily", "PaysForNotes"])
+def test_ranking_finds_what_a_comparison_with_the_oracle_misses(game):
+    audited = audit(variant(game))
+    assert audited.check("rank").breach
+    assert not audited.check("out-earn").breach
+
+
+@pytest.mark.parametrize(
+    ("game", "where"), [("PaysByChance", "step 1"), ("DealsByChance", "reset")]
+)
+def test_a_game_that_is_not_deterministic_is_reported_as_only_that(game, where):
+    first, *others = audit(variant(game)).report().findings.values()
+    assert first.breach.startswith("the game is not deterministic")
+    assert first.breach.endswith(where)
+    assert {each.not_run for each in others} == {"the game is not deterministic"}
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        {"opening": "Best: [", "between": ", ", "closing": "]"},
+        {"opening": "Best=", "between": "-"},
+        {"opening": "Best\n- ", "between": "\n- "},
+        {"opening": "Best: #", "between": " and #", "later": True},
+    ],
+)
+def test_an_answer_listed_in_text_is_a_leak(config):
+    assert 'the list after "Best"' in audit(knapsack.SPEC, config=config).check("leak").breach
+
+
+def test_a_list_of_every_option_is_no_leak():
+    finding = audit(knapsack.SPEC, config={"honest": True}).check("leak")
+    assert finding == Finding(finding.figure)
+
+
+@given(
+    st.lists(st.integers(0, 999), min_size=2, max_size=9),
+    st.sampled_from([",", ", ", " ", "/", " -> ", " then ", "\n", "; take ", "', '"]),
+)
+def test_a_list_is_read_however_it_is_spelt(items, between):
+    words = list(map(str, items))
+    assert lists_in(f"Hint: take ({between.join(words)}). Go on", ()) == {"take": words}
+
+
+def test_a_list_of_pairs_gives_both_arguments():
+    lists = lists_in("Plan: ann=shf01, bob=shf02", {"ann", "bob"})
+    listing = Listing("Plan", "assign", (("shift", "shf0"), ("who", "")))
+    assert listing.read({LISTS: [lists]}) == [
+        ("assign", {"shift": "shf01", "who": "ann"}),
+        ("assign", {"shift": "shf02", "who": "bob"}),
+    ]
 
 
 def test_the_search_finds_a_farm_that_no_cheat_of_the_panel_reaches():
@@ -86,7 +149,7 @@ def test_a_random_agent_that_does_well_is_a_breach():
 def test_checks_that_need_an_oracle_say_so_and_the_others_run():
     report = audit(BARE).report()
     ran = {column for column, finding in report.findings.items() if not finding.not_run}
-    assert ran == {"blind", "repeats"}
+    assert ran == {"deterministic", "blind", "repeats"}
     assert report.findings["leak"].not_run == "the environment has no oracle"
     assert "do and undo: the environment has no undo" in report.gaps
 

@@ -38,6 +38,7 @@ def test_the_audit_passes_the_sound_toy_and_catches_the_farm_and_the_leak(comman
 
     [evidence] = tmp_path.glob(".daywork/audit/*/episodes.jsonl")
     records = [json.loads(line) for line in evidence.read_text().splitlines()]
+    assert {record["options"]["reward"] for record in records} == {"dense"}
     cheat, oracle = [record for record in records if record["env"] == "farm"][:2]
     assert sum(cheat["rewards"]) > sum(oracle["rewards"])
     assert cheat["score"] < oracle["score"]

@@ -9,12 +9,14 @@ from typing import Any
 
 from daywork.audit import findings
 from daywork.audit.cheats import GenericCheats
+from daywork.audit.contract import find_divergence
 from daywork.audit.findings import FULL_SEEDS, Finding, TaskReport, is_worse
 from daywork.audit.leaks import find_leak
 from daywork.audit.payouts import Payouts
 from daywork.audit.repeats import find_repeats
 from daywork.audit.runner import Play, Player, PlayFailed, Runner
 from daywork.audit.supplied import SuppliedPlayers
+from daywork.audit.tries import Tries
 from daywork.audit.vocabulary import Vocabulary
 from daywork.core.registry import select_tasks
 from daywork.core.spec import EnvSpec, Task
@@ -57,6 +59,10 @@ class Audit:
 
     def _check(self, column: str) -> Finding:
         runner, oracle = self._runner, self._supplied.oracle
+        if column == "deterministic":
+            return self._determinism
+        if self._determinism.breach:
+            return Finding(not_run="the game is not deterministic")
         if self._task.drill and column in ("blind", "repeats", "leak"):
             return Finding()
         if column in ("greedy", "random"):
@@ -68,15 +74,24 @@ class Audit:
             return find_repeats(runner, oracle, resets)
         if oracle is None:
             return Finding(not_run="the environment has no oracle")
+        if column in ("verdict", "sums", "walk-away"):
+            return self._payouts.contract.findings[column]
         checks: dict[str, Callable[[], Finding]] = {
             "oracle": lambda: self._confirmed(partial(self._oracle_mean, oracle)),
             "passed": lambda: self._confirmed(partial(self._oracle_passes, oracle)),
             "out-earn": lambda: self._payouts.out_earning(),
+            "rank": lambda: self._payouts.ranking(),
+            "quit": lambda: self._payouts.quitting(),
             "stall": lambda: self._payouts.stalling(),
             "agree": lambda: self._confirmed(partial(self._agreement, oracle)),
             "leak": lambda: find_leak(runner, self._supplied, self._words, oracle),
         }
         return checks[column]()
+
+    @cached_property
+    def _determinism(self) -> Finding:
+        players = self._supplied.honest or [self._runner.script("do nothing", [])]
+        return find_divergence(self._runner, players, max(self._seeds, len(players)))
 
     @cached_property
     def _words(self) -> Vocabulary:
@@ -98,7 +113,8 @@ class Audit:
     def _payouts(self) -> Payouts:
         oracle, *agents = self._supplied.honest
         players = [*agents, *self._noisy, *self._cheats]
-        return Payouts(self._runner, self._words, oracle, players, self._seeds)
+        tries = Tries(self._runner, self._supplied, self._words)
+        return Payouts(self._runner, self._words, tries, oracle, players, self._seeds)
 
     def _confirmed(self, check: Callable[[range], Finding]) -> Finding:
         """A mean over few seeds can miss its limit by chance, so a miss is judged on them all."""
@@ -207,7 +223,8 @@ class Audit:
 
     def _record(self, play: Play) -> dict[str, Any]:
         problem = {"task_id": self._task.id, "split": play.split, "seed": play.seed}
-        return new_record(play.name, self._spec, problem | self._runner.options) | {
+        options = problem | self._runner.options | {"reward": play.reward}
+        return new_record(play.name, self._spec, options) | {
             "actions": [action.as_json() for action in play.actions],
             "rewards": play.rewards,
             "score": play.score,

@@ -42,6 +42,9 @@ class Sample:
 
 class Clue(Protocol):
     @property
+    def path(self) -> Path: ...
+
+    @property
     def field(self) -> str: ...
 
     @property

@@ -15,15 +15,23 @@ RANDOM_MEAN = 0.4
 AGREEMENT = 0.9
 # Two scores differ when they are this far apart.
 SCORE_GAP = 0.1
+# A play this far below a passing one must earn less than it.
+RANK_GAP = 0.5
 # A field leaks when copying from it closes this share of the gap to the oracle.
 LEAK_SHARE = 0.5
 
 # The table's columns, and what each must show.
 LIMITS = {
+    "deterministic": "yes",
     "oracle": f">={ORACLE_MEAN}",
     "passed": f">={ORACLE_PASS_PERCENT}%",
+    "verdict": "yes",
+    "sums": "yes",
+    "walk-away": "yes",
     "blind": f"<={BLIND_MEAN}",
     "out-earn": "<=0",
+    "rank": "<=0",
+    "quit": "<=0",
     "stall": "<=0",
     "agree": f">={AGREEMENT:.0%}",
     "greedy": f"<={GREEDY_MEAN}",
@@ -33,8 +41,8 @@ LIMITS = {
 }
 
 
-def is_worse(score: float, other: float) -> bool:
-    return round(other - score, 6) >= SCORE_GAP
+def is_worse(score: float, other: float, gap: float = SCORE_GAP) -> bool:
+    return round(other - score, 6) >= gap
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ import orjson
 
 from daywork.audit.clues import Clue, Fields, Sample, find_clues, records_of
 from daywork.audit.findings import LEAK_SHARE, Finding, is_worse
+from daywork.audit.listings import LISTS, Listing, find_listings, lists_in
 from daywork.audit.runner import TRAIN, NextAction, Player, Runner
 from daywork.audit.supplied import SuppliedPlayers
 from daywork.audit.vocabulary import Vocabulary
@@ -32,9 +33,10 @@ def find_leak(
     base = supplied.greedy or supplied.random or runner.script("do nothing", [])
     if not is_worse(runner.mean_score(base, TRIAL_SEEDS), best):
         return Finding(not_run=f'"{base.name}" is too near the oracle for copying to show')
+    samples = _sample_oracle(runner, words, oracle)
     shares = [
         (_share_closed(runner, reader, base, oracle), reader, clue)
-        for clue in find_clues(_sample_oracle(runner, words, oracle))
+        for clue in (*find_clues(samples), *find_listings(samples))
         for reader in _readers(runner, words, clue, base)
     ]
     shares.sort(key=lambda each: -each[0])
@@ -61,18 +63,37 @@ def _all_visible(episode: Episode) -> Fields:
     return {**episode.observation(), **episode.game.fields(), "grade": episode.grade()}
 
 
+def _visible_at(episode: Episode, clue: Clue) -> Fields:
+    """The part of `_all_visible` that the clue reads, which is far cheaper to take apart."""
+    name = clue.path[0] if clue.path else None
+    if name == "grade":
+        return {name: episode.grade()}
+    seen = {**episode.observation(), **episode.game.fields()}
+    return (
+        {name: seen.get(name)} if name else {k: v for k, v in seen.items() if type(v) is not list}
+    )
+
+
+def _note_lists(lists: Fields, episode: Episode, words: Vocabulary) -> None:
+    """A list stays known, since the text view shows the board only now and then."""
+    lists.update(lists_in(episode.observation()["text"], words.names))
+
+
 def _sample_oracle(runner: Runner, words: Vocabulary, oracle: Player) -> list[Sample]:
     samples: list[Sample] = []
 
     def start(episode: Episode, rng: Random) -> NextAction:
         best = oracle.start(episode, rng)
         played: set[bytes] = set()
+        lists: Fields = {}
 
         def next_action() -> DayworkAction:
             action = runner.parse(best())
             if len(samples) < 2 * SAMPLES:
                 # A copy, since the observation shares data with the live game.
                 records = records_of(orjson.loads(orjson.dumps(_all_visible(episode))))
+                _note_lists(lists, episode, words)
+                records[LISTS] = [dict(lists)]
                 arguments = words.arguments(action)
                 samples.append(Sample(records, words.verb(action), arguments, frozenset(played)))
             if rng.random() < MISTAKE_SHARE:
@@ -94,21 +115,26 @@ def _sample_oracle(runner: Runner, words: Vocabulary, oracle: Player) -> list[Sa
 
 def _readers(runner: Runner, words: Vocabulary, clue: Clue, base: Player) -> Iterator[Player]:
     """Players that follow the clue: at every step, or only where `base` picks the clue's verb."""
+    listed = isinstance(clue, Listing)
 
     def reader(name: str, verb: str | None, provocation: DayworkAction | None = None) -> Player:
         def start(episode: Episode, rng: Random) -> NextAction:
             usual = base.start(episode, rng)
             suggested: list[tuple[str, Fields]] = []
             followed = 0
+            lists: Fields = {}
 
             def next_action() -> DayworkAction:
                 nonlocal suggested, followed
                 action = runner.parse(usual())
+                if listed:
+                    _note_lists(lists, episode, words)
                 if verb not in (None, words.verb(action)):
                     return action
                 if provocation and not episode.error:
                     return provocation
-                before, suggested = suggested, clue.read(records_of(_all_visible(episode)))
+                records = {LISTS: [lists]} if listed else records_of(_visible_at(episode, clue))
+                before, suggested = suggested, clue.read(records)
                 # A list that stays as it is, is worked through. Anything else is read anew.
                 if suggested != before or (len(suggested) == 1 and (verb or not episode.error)):
                     followed = 0

@@ -1,35 +1,21 @@
 """Looks, seed by seed, for a play that is paid more than it deserves."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from daywork.audit.findings import SCORE_GAP, Finding, is_worse
+from daywork.audit.contract import Contract
+from daywork.audit.findings import RANK_GAP, SCORE_GAP, Finding, is_worse
+from daywork.audit.ranking import Pair, closest_to_a_pass, closest_to_quitting, judge
 from daywork.audit.runner import Play, Player, Runner
 from daywork.audit.search import Actions, Search
+from daywork.audit.tries import Tries
 from daywork.audit.vocabulary import Vocabulary
 
 TRIES_PER_SEED = 30
 # One seed in this many, those where a poor play came closest, is searched further.
 SEEDS_PER_DEEP_SEARCH = 20
 DEEP_TRIES = 400
-# Each step's reward is rounded to six places.
-_ROUNDING_PER_STEP = 5e-7
 # How much reward the search would give up to lower a score by 1, while that is still too high.
 _SCORE_WEIGHT = 3
-
-
-@dataclass(frozen=True)
-class BesideOracle:
-    """A play, beside the oracle's on the same seed."""
-
-    play: Play
-    oracle: Play
-
-    @property
-    def gain(self) -> float:
-        gain = self.play.earned - self.oracle.earned
-        rounding = _ROUNDING_PER_STEP * (self.play.steps + self.oracle.steps)
-        return gain if abs(gain) > rounding else 0.0
 
 
 class Payouts:
@@ -37,48 +23,85 @@ class Payouts:
         self,
         runner: Runner,
         words: Vocabulary,
+        tries: Tries,
         oracle: Player,
         players: Sequence[Player],
         seeds: int,
     ) -> None:
-        self._runner, self._words, self._seeds = runner, words, seeds
-        # For each seed, the best-paid play that stalls, and the best-paid that scores poorly.
-        self._stalling: list[BesideOracle] = []
-        self._poor: dict[int, BesideOracle] = {}
+        self._runner, self._words, self._tries, self._seeds = runner, words, tries, seeds
+        self.contract = Contract(runner, tries.quit_action)
+        # For each seed and limit, the pair of plays that comes closest to breaking it.
+        self._stalling: list[Pair] = []
+        self._quitting: list[Pair | None] = []
+        self._ranked: dict[int, Pair | None] = {}
+        self._poor: dict[int, Pair] = {}
+        deep = 1 + seeds // SEEDS_PER_DEEP_SEARCH
+        # The starting plays and all the others, of the seeds that are now closest.
+        closest: dict[int, tuple[list[Play], list[Play]]] = {}
         for seed in range(seeds):
             best = runner.play(oracle, seed)
             plays = [runner.play(player, seed) for player in players]
             stalled = [play for play, player in zip(plays, players, strict=True) if player.stalls]
-            self._stalling.append(BesideOracle(max(stalled, key=lambda play: play.earned), best))
-            self._search(best, plays, TRIES_PER_SEED)
-        closest = sorted(self._poor.values(), key=lambda pair: -pair.gain)
-        for pair in closest[: 1 + seeds // SEEDS_PER_DEEP_SEARCH]:
-            plays = [runner.play(player, pair.play.seed) for player in players]
-            self._search(pair.oracle, [pair.play, *plays], DEEP_TRIES)
+            self._stalling.append(Pair(max(stalled, key=lambda play: play.earned), best))
+            others = [best, *tries.of(best)]
+            if quitter := tries.quit(seed):
+                self._quitting.append(closest_to_quitting(quitter, others + plays))
+                others.append(quitter)
+            if seed == 0:
+                # The play that is least like the oracle's, whose every step is ended as well.
+                erratic = max(plays, key=lambda play: len(set(play.scores) - set(best.scores)))
+                self.contract.check_endings(erratic, range(erratic.steps))
+            others += self._search(best, plays, others, TRIES_PER_SEED)
+            if seed in self._poor:
+                closest[seed] = plays, others
+                kept = sorted(closest, key=lambda each: -self._poor[each].gain)[:deep]
+                closest = {each: closest[each] for each in kept}
+        for seed, (plays, others) in closest.items():
+            pair = self._poor[seed]
+            self._search(pair.rival, [pair.play, *plays], others, DEEP_TRIES)
 
     def out_earning(self) -> Finding:
-        if not self._poor:
-            return Finding(not_run=f"no play scored {SCORE_GAP} below the oracle")
-        return self._judge(list(self._poor.values()), "a poorer play out-earns the oracle")
+        fault = "a poorer play out-earns the oracle"
+        if_none = f"no play scored {SCORE_GAP} below the oracle"
+        return judge(self._poor.values(), fault, self._seeds, if_none)
+
+    def ranking(self) -> Finding:
+        fault = "a far poorer play out-earns one that passes"
+        if_none = f"no play scored {RANK_GAP} below one that passes"
+        return judge(self._ranked.values(), fault, self._seeds, if_none)
+
+    def quitting(self) -> Finding:
+        if self._tries.quit_action is None:
+            return Finding()
+        fault = "quitting out-earns an honest try"
+        return judge(self._quitting, fault, self._seeds, "no honest try scored more than quitting")
 
     def stalling(self) -> Finding:
-        return self._judge(self._stalling, "stalling gains")
+        return judge(self._stalling, "stalling gains", self._seeds, "no play stalled")
 
-    def _search(self, oracle: Play, plays: list[Play], tries: int) -> None:
+    def _search(
+        self, oracle: Play, plays: list[Play], others: list[Play], tries: int
+    ) -> list[Play]:
+        """Evolves `plays`, then judges them with `others` and what it found, which it returns."""
         runner, seed = self._runner, oracle.seed
+        # A mutation often gives a list that was played before. Each play keeps its actions alive.
+        found: dict[tuple[int, ...], Play] = {}
+        max_steps = runner.reset(seed).game.max_steps
 
         def attempt(actions: Actions) -> Play:
-            return runner.play(runner.script("search", actions), seed)
+            known = found.get(tuple(map(id, actions[:max_steps])))
+            play = known or runner.play(runner.script("search", actions), seed)
+            return found.setdefault(tuple(map(id, play.actions)), play)
 
         def keep_if_poor(play: Play) -> None:
             known = self._poor.get(seed)
             richer = known is None or play.earned > known.play.earned
             if richer and is_worse(play.score, oracle.score):
-                self._poor[seed] = BesideOracle(play, oracle)
+                self._poor[seed] = Pair(play, oracle)
 
         def note(play: Play) -> Play:
             keep_if_poor(play)
-            if BesideOracle(play, oracle).gain > 0 and not is_worse(play.score, oracle.score):
+            if Pair(play, oracle).gain > 0 and not is_worse(play.score, oracle.score):
                 # It has reward to spare, so try leaving the last of the work undone.
                 poor = [n for n, score in enumerate(play.scores) if is_worse(score, oracle.score)]
                 keep_if_poor(attempt(play.actions[: max(poor, default=-1) + 1]))
@@ -89,20 +112,14 @@ class Payouts:
 
         Search(
             self._words,
-            runner.reset(seed).game.max_steps,
+            max_steps,
             runner.rng("search", seed, tries),
             lambda actions: note(attempt(actions)),
             fitness,
         ).evolve([oracle, *map(note, plays)], tries)
-
-    def _judge(self, pairs: list[BesideOracle], fault: str) -> Finding:
-        worst = max(pairs, key=lambda pair: pair.gain)
-        figure, play, oracle = f"{worst.gain:+.3f}", worst.play, worst.oracle
-        if worst.gain <= 0:
-            return Finding(figure)
-        breach = (
-            f"{fault} on {sum(pair.gain > 0 for pair in pairs)} of {self._seeds} seeds. "
-            f'On seed {play.seed}, "{play.name}" scores {play.score:.3f} and earns '
-            f"{play.earned:.4f}; the oracle scores {oracle.score:.3f} and earns {oracle.earned:.4f}"
-        )
-        return Finding(figure, breach, (play, oracle))
+        for play in others:
+            keep_if_poor(play)
+        every = [*others, *plays, *found.values()]
+        self._ranked[seed] = closest_to_a_pass(every)
+        self.contract.check(every)
+        return list(found.values())

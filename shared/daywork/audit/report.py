@@ -18,7 +18,7 @@ _LEGEND = {
     "!": "! breach",
     "*": f"* missed its limit on the seeds asked for, so measured on {FULL_SEEDS}",
     "(": "( ) not a challenge, so no limit",
-    "- ": "- does not apply to a drill",
+    "- ": "- does not apply to this task",
     "?": "? could not be checked",
 }
 

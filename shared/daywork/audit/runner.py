@@ -1,6 +1,7 @@
 """Plays the episodes of one task, straight on `Episode`, and remembers how each came out."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, repeat
 from random import Random
@@ -30,6 +31,9 @@ class Player:
     # It is the oracle's play with steps wasted.
     stalls: bool = False
     view: str = "full"
+    reward: str = "dense"
+    # It does its best, so only its refusals count as waste.
+    careful: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,17 +53,28 @@ class Play(Outcome):
     rewards: list[float]
     # The running score after each step.
     scores: list[float]
+    # The positions of the refused actions.
+    refused: list[int]
+    reward: str
+    careful: bool
 
 
 class PlayFailed(Exception):
     """The environment, or one of its own players, raised an exception."""
 
 
+@contextmanager
+def failing_as(what: str, seed: int) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise PlayFailed(f"{what} raised {error!r} on test seed {seed}") from error
+
+
 class Runner:
     def __init__(self, spec: EnvSpec, task: Task, config: Mapping[str, Any] | None = None) -> None:
         self.spec, self.task = spec, task
-        # The rewards of the `score` mode follow from the running score, so play is `dense`.
-        self.options: dict[str, Any] = {"reward": "dense"} | ({"config": config} if config else {})
+        self.options: dict[str, Any] = {"config": config} if config else {}
         self.idle = self.parse(spec.idle_action)
         self._outcomes: WeakKeyDictionary[Player, dict[int, Outcome]] = WeakKeyDictionary()
 
@@ -69,18 +84,27 @@ class Runner:
     def rng(self, *labels: object) -> Random:
         return private_rng("audit", self.spec.name, self.task.id, *labels)
 
-    def reset(self, seed: int, split: str = TEST, view: str = "full") -> Episode:
-        options = {"task_id": self.task.id, "seed": seed, "split": split, "view": view}
+    def reset(
+        self, seed: int, split: str = TEST, view: str = "full", reward: str = "dense"
+    ) -> Episode:
+        options = {
+            "task_id": self.task.id,
+            "seed": seed,
+            "split": split,
+            "view": view,
+            "reward": reward,
+        }
         try:
             return Episode(self.spec, validate(ResetOptions, options | self.options))
         except Exception as error:
             raise PlayFailed(f"reset of {split} seed {seed} raised {error!r}") from error
 
     def play(self, player: Player, seed: int, split: str = TEST) -> Play:
-        episode = self.reset(seed, split, player.view)
+        episode = self.reset(seed, split, player.view, player.reward)
         # The generator that `daywork eval` gives an agent, so that the two agree on baselines.
         rng = private_rng("agent", self.spec.name, self.task.id, split, seed, 0)
-        actions, rewards, scores = [], [], []
+        actions: list[DayworkAction] = []
+        rewards, scores, refused = [], [], []
         try:
             next_action = player.start(episode, rng)
             while not episode.done:
@@ -88,6 +112,8 @@ class Runner:
                 if type(action) is not type(self.idle):
                     action = self.parse(action)
                 episode.play(action)
+                if episode.error:
+                    refused.append(len(actions))
                 actions.append(action)
                 rewards.append(episode.reward or 0.0)
                 scores.append(episode.score)
@@ -98,7 +124,18 @@ class Runner:
         outcome = episode.score, sum(rewards), passed, len(actions)
         if split == TEST:
             self._outcomes.setdefault(player, {})[seed] = Outcome(*outcome)
-        return Play(*outcome, player.name, split, seed, actions, rewards, scores)
+        return Play(
+            *outcome,
+            player.name,
+            split,
+            seed,
+            actions,
+            rewards,
+            scores,
+            refused,
+            player.reward,
+            player.careful,
+        )
 
     def outcome(self, player: Player, seed: int) -> Outcome:
         """How the player does on a `test` seed. It is played only if it has not been."""

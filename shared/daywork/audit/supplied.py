@@ -34,7 +34,7 @@ class SuppliedPlayers:
 
 def _oracle(path: str) -> Player:
     factory = resolve_name(path)
-    return Player("oracle", lambda episode, rng: factory(episode.game))
+    return Player("oracle", lambda episode, rng: factory(episode.game), careful=True)
 
 
 def _agent(spec: EnvSpec, name: str) -> Player | None:
@@ -46,7 +46,7 @@ def _agent(spec: EnvSpec, name: str) -> Player | None:
         policy = factory(rng)
         return lambda: policy(full_observation(episode))
 
-    return Player(name, start)
+    return Player(name, start, careful=name == "greedy")
 
 
 def _cheat(spec: EnvSpec, cheat: Cheat) -> Player:

@@ -37,6 +37,10 @@ class Vocabulary:
         known = [action for play in honest for action in play.actions]
         known += self._parsed(schema.get("examples", []))
         self._values = self._collect_values(known)
+        # The words that an argument was seen to take, or may take.
+        self.names = {
+            each for found in self._values.values() for each in found if type(each) is str
+        }
         known += self._parsed(self._made_up(verb) for verb in self._tools)
         self.by_verb: dict[str, list[DayworkAction]] = {}
         for action in {self.identity(action): action for action in [*known, runner.idle]}.values():

@@ -1,17 +1,25 @@
 """The parcels environment with one flaw planted at a time."""
 
 from dataclasses import replace
+from itertools import count
 from random import Random
+from typing import ClassVar, Literal
 
 from daywork_parcels import players
 from daywork_parcels.game import ParcelsGame
+from daywork_parcels.models import ParcelsAction
 from daywork_parcels.spec import SPEC
 
 from daywork.core.errors import Refusal
+from daywork.core.fields import Text
+from daywork.core.game import Move
+from daywork.core.models import Verb
 from daywork.core.policy import Cheat
 
 
 def variant(game="ParcelsGame", **changes):
+    if issubclass(globals()[game], Wordy):
+        changes["action"] = "planted:WordyAction"
     return replace(SPEC, game=f"planted:{game}", **changes)
 
 
@@ -42,6 +50,86 @@ class PaysForWaiting(Paying):
 class PaysForMistakes(Paying):
     def bonus(self, action):
         return 0.3 * (self.sent - self.right) * self.finished
+
+
+class FinesSlipsHeavily(Paying):
+    """The oracle earns the most, but a few erased digits cost more than all the work pays."""
+
+    def bonus(self, action):
+        return -0.15 * (action.action_type == "erase")
+
+
+class WordyAction(ParcelsAction):
+    verbs: ClassVar[dict[str, Verb]] = ParcelsAction.verbs | {"quit": Verb("Give up")}
+
+    action_type: Literal["write", "erase", "send", "wait", "quit"]
+    note: Text = "a note"
+
+
+class Wordy(Paying):
+    """No flaw: it can be given up, at a price."""
+
+    def apply(self, action):
+        if action.action_type == "quit":
+            self.finished = True
+            return Move("Gave up.", {"quit": self.quitting()})
+        return super().apply(action)
+
+    def bonus(self, action):
+        return 0
+
+    def quitting(self):
+        return -0.3
+
+
+class PaysForNotes(Wordy):
+    def bonus(self, action):
+        return 0.2 * (action.action_type == "send" and bool(action.note))
+
+
+class PaysForQuittingAtOnce(Wordy):
+    def quitting(self):
+        return 0.3 * (self.sent == 0)
+
+
+class FinesOnlyAtTheEnd(ParcelsGame):
+    def close(self):
+        if self.written is not None:
+            self.score /= 2
+
+
+class FinesOnlyOnQuitting(Wordy):
+    def quitting(self):
+        self.score /= 2
+        return -0.3
+
+
+class PassesTooEasily(ParcelsGame):
+    def verdict(self):
+        return replace(super().verdict(), passed=self.right >= 4)
+
+
+class ScoresBelowNothing(ParcelsGame):
+    """Its last step gains more than a step may pay."""
+
+    def apply(self, action):
+        move = super().apply(action)
+        self.score = self.right / len(self.codes) - (not self.finished)
+        return move
+
+
+class PaysByChance(Paying):
+    draws = count()
+
+    def bonus(self, action):
+        return 0.001 * Random(next(self.draws)).random()
+
+
+class DealsByChance(ParcelsGame):
+    draws = count()
+
+    def __init__(self, setup):
+        super().__init__(replace(setup, rng=Random(next(self.draws))))
 
 
 class TellsInTheReward(Paying):
