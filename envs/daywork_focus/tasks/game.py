@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+from daywork.core.episode import REFUSAL_REWARD
 from daywork.core.errors import Refusal
 from daywork.core.game import Game, Move, Setup, Verdict
 from daywork_focus.tasks import score, text
@@ -24,7 +25,7 @@ class FocusGame(Game["FocusAction"]):
         self._hints: bool = setup.config.hints
         self._task = setup.task
         self._oracle_pay = oracle_pay(scenario)
-        self._paid = 0.0
+        self._paid = self._step_pay = 0.0
         self._said_today: set[int] = set()
         self._quality = 0.0
         self._feedback = ""
@@ -51,6 +52,7 @@ class FocusGame(Game["FocusAction"]):
 
     def after_refusal(self) -> str:
         self.world.tick()
+        self._step_pay = REFUSAL_REWARD
         self._quality, self._feedback = 0.0, "Refused."
         return self._report("A minute passed.")
 
@@ -77,16 +79,19 @@ class FocusGame(Game["FocusAction"]):
         return self._quality
 
     def _limit(self, parts: dict[str, float]) -> None:
-        """Take back at once what the score can no longer justify: walking away must not keep it."""
-        self._paid += sum(parts.values())
+        """Take back what the score can no longer justify: walking away must not keep it."""
+        self._step_pay = sum(parts.values())
+        self._paid += self._step_pay
         best = score.total(self.world, score.best_shares(self.world), self._task.target_score)
         if excess := self._overpaid(best):
             parts["score_limit"] = -excess
             self._paid -= excess
+            self._step_pay -= excess
 
     def _overpaid(self, final_score: float) -> float:
         share = score.LEAST_PAY_SHARE + (1 - score.LEAST_PAY_SHARE) * final_score
-        excess = self._paid - share * self._oracle_pay
+        # No step pays under -1; the rest waits for the next.
+        excess = min(self._paid - share * self._oracle_pay, 1 + self._step_pay)
         # Anything smaller is an error of rounding.
         return excess if excess > 1e-6 else 0.0
 
