@@ -82,9 +82,9 @@ def test_loading_up_the_sick_earns_no_more_for_clearing_up(start):
         for shift in [s for s in same_day if roster.allows(coming.sick, s)][:1]:
             sick = coming.sick.employee.id
             env.step(swap(roster.holders[shift][0].employee.id, sick, shift.id))
-            env.step(SUBMIT)
-            paid = [env.step(remove(sick, s.id)).reward_components for s in (shift, coming.shift)]
-            assert [each.get("constraint_resolved") for each in paid] == [None, 0.1]
+            shown = env.episode.score
+            assert env.step(SUBMIT).score >= shown
+            assert "constraint_resolved" not in env.step(remove(sick, shift.id)).reward_components
             tried += 1
     assert tried
 

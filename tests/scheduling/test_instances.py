@@ -3,6 +3,8 @@
 import json
 import subprocess
 import sys
+from datetime import date, timedelta
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -18,6 +20,8 @@ from daywork_scheduling.own import game as instance_game
 from daywork_scheduling.own.convert import problem_of
 from daywork_scheduling.own.files.plans import read_plan
 from daywork_scheduling.players.actions import SUBMIT, assign, remove, swap
+from daywork_scheduling.players.greedy import greedy
+from daywork_scheduling.players.random_agent import random_agent
 from daywork_scheduling.spec import SPEC
 
 WEEK = {
@@ -48,7 +52,7 @@ def test_an_empty_roster_scores_zero_and_the_oracle_leads(examples, read, solve,
         assert {action["action_type"] for action in record["actions"]} <= {"assign", "submit"}
         ends[agent] = played(options["instance"], *record["actions"])
         assert not ends[agent].grade.truncated
-    assert 0 < max(ends["random"].score, ends["greedy"].score) < ends["oracle"].score
+    assert max(ends["random"].score, ends["greedy"].score) < 0.5 < 0.9 < ends["oracle"].score
     assert ends["oracle"].grade.passed
     assert ends["oracle"].objective == solve(instance).objective
 
@@ -58,10 +62,10 @@ def test_cover_is_soft_under_the_benchmarks_rules():
     assert (seen.error, seen.objective, len(seen.assignments)) == (None, 103, 2)
 
 
-def test_minimum_rules_are_judged_only_at_the_end():
+def test_minimum_rules_count_at_once_and_are_named_at_the_end():
     lone_days = [assign("emp001", "shf002"), assign("emp002", "shf003")]
     before, after = played(WEEK, *lone_days), played(WEEK, *lone_days, SUBMIT)
-    assert (before.score, before.done, before.conflicts) == (1, False, [])
+    assert (before.score, before.done, before.conflicts) == (0, False, [])
     assert (after.score, after.grade.passed) == (0, False)
     assert [each.violation_type for each in after.conflicts] == ["min_run"] * 2
 
@@ -70,7 +74,7 @@ def test_the_score_runs_to_the_unavoidable_cost_or_the_best_known():
     shifts = [{"date": "2027-03-03", "start": "09:00", "end": "12:00", "skill": s} for s in "aAb"]
     instance = {"staff": [{"name": "Ana", "skills": ["a"]}], "shifts": shifts}
     first = assign("emp001", "shf001")
-    assert played(instance, first).score == 0.5
+    assert played(instance, first).score == 0.95
     assert played(instance | {"best_known": 200}, first).grade.score == 1
     assert played(instance).shifts[0].day == 2
 
@@ -86,7 +90,47 @@ def test_a_hard_violation_never_beats_leaving_the_shift_open(any_benchmark, data
     for conflict in seen.conflicts:
         assert seen.score < 0.75
         undo = remove(conflict.employee_id, conflict.shift_id)
-        assert played(as_json(instance), *actions, undo).score >= seen.score
+        env = daywork.make("scheduling")
+        score = env.reset(instance=as_json(instance), replay=[*actions, undo]).score
+        assert score >= seen.score or env.episode.game._minimums.short
+
+
+@settings(max_examples=100)
+@given(data=st.data())
+def test_the_score_foresees_the_minimum_rules_exactly(any_benchmark, data):
+    instance = data.draw(any_benchmark)
+    problem = problem_of(instance)
+    pairs = st.tuples(st.sampled_from(problem.employees), st.sampled_from(problem.shifts))
+    moves = st.lists(st.tuples(st.sampled_from([assign, assign, remove]), pairs), max_size=12)
+    env = daywork.make("scheduling")
+    replay = [move(e.id, s.id) for move, (e, s) in data.draw(moves)]
+    shown = env.reset(instance=as_json(instance), replay=replay).score
+    assert env.episode.abandon() == shown
+    game = env.episode.game
+    game.roster.close()
+    broken = {v.row for v in game.roster.violations.values() if v.rule.id in ("B5", "B7", "B8")}
+    assert game._minimums.short == broken
+    assert game.verdict().passed == (shown >= 0.75)
+    assert not (game.verdict().passed and game.roster.hard_count)
+
+
+@pytest.mark.parametrize("agent", [greedy, random_agent])
+def test_careless_play_on_the_cafe_is_far_from_a_pass(examples, read, start, finish, agent):
+    instance = as_json(read(examples / "cafe"))
+    for seed in range(5):
+        assert finish(*start("task_hard", instance=instance), agent(Random(seed)))[0].score < 0.6
+
+
+def test_a_roster_too_large_to_search_whole_is_measured_too(examples, read, start, finish):
+    instance = as_json(read(examples / "cafe"))
+    instance["shifts"] = [
+        shift | {"date": str(date.fromisoformat(shift["date"]) + timedelta(weeks=week))}
+        for week in range(5)
+        for shift in instance["shifts"]
+    ]
+    env, seen = start("task_hard", instance=instance)
+    assert [score for _, score in env.episode.game._scale] == [0, 0.25, 0.95, 1]
+    assert finish(env, seen, greedy(Random(0)))[0].score < 0.5
 
 
 def test_the_text_view_has_every_fact_of_a_benchmark_instance(examples, read):

@@ -1,3 +1,4 @@
+from itertools import product
 from random import Random
 
 import pytest
@@ -95,15 +96,68 @@ def test_the_hard_task_starts_with_three_conflicts(start):
         assert len(hard) == seen.metrics.hard_violations == 3
 
 
-def test_a_starting_conflict_pays_its_bonus_once(start):
+def test_dropping_the_conflicts_earns_nothing_and_a_corrected_slip_costs_nothing(start, finish):
     env, seen = start("task_hard")
-    pair = seen.assignments[0].employee_id, seen.assignments[0].shift_id
-    paid = [env.step(move(*pair)).reward_components for move in (remove, assign, remove)]
-    assert paid == [
-        {"constraint_resolved": 0.1, "conflict_resolved": 0.1},
-        {"constraint_violated": -0.2},
-        {"constraint_resolved": 0.1},
-    ]
+    pairs = [(each.employee_id, each.shift_id) for each in seen.assignments]
+    drops = [remove(*pair) for pair in pairs]
+    assert sum(env.step(action).reward for action in (*drops, SUBMIT)) == 0
+    env, seen = start("task_hard")
+    earned = sum(env.step(action).reward for action in drops)
+    for _ in range(8):
+        assert env.step(assign(*pairs[0])).reward_components == {"constraint_violated": -0.2}
+        seen = env.step(drops[0])
+        assert seen.reward_components == {"constraint_resolved": 0.1, "slip_repaired": 0.1}
+    end, rest = finish(env, seen, best_play(env))
+    assert (end.score, earned + rest) == (1, pytest.approx(0.23 + 0.6 + 0.5, abs=1e-3))
+
+
+@given(task=st.sampled_from(TASKS), seed=seeds, wild=st.floats(0, 0.5), steps=st.integers(1, 50))
+def test_ending_gives_the_score_shown_and_passing_follows_it(start, task, seed, wild, steps):
+    (env, seen), rng = start(task, seed), Random(seed)
+    best = best_play(env)
+    while seen.step_count < steps and not seen.done:
+        seen = env.step(any_move(seen, rng) if rng.random() < wild else best(seen))
+        passed = env.episode.grade()["passed"]
+        assert passed == SPEC.task(task).passes(seen.score)
+        assert not (passed and seen.metrics.hard_violations)
+    while not seen.done:
+        shown, seen = seen.score, env.step(SUBMIT)
+        assert seen.score >= shown if task == "task_disrupted" else seen.score == shown
+
+
+@pytest.mark.parametrize("task", TASKS[1:])
+def test_a_clearly_better_score_earns_more(start, finish, task):
+    def quit_after(steps, policy):
+        return lambda seen: policy(seen) if seen.step_count < steps else SUBMIT
+
+    for seed in range(3):
+        plays = []
+        for steps, agent in product((0, 4, 25, 120), (greedy, random_agent, None)):
+            env, seen = start(task, seed)
+            policy = agent(Random(seed)) if agent else best_play(env)
+            end, earned = finish(env, seen, quit_after(steps, policy))
+            plays.append((end.score, earned))
+        assert all(a[1] > b[1] for a, b in product(plays, plays) if a[0] > b[0] + 0.2)
+
+
+def test_no_step_on_a_hoarded_roster_judges_much(start, monkeypatch):
+    hoard = [assign("emp001", f"shf{number:03}") for number in range(1, 501)]
+    env, seen = start("task_hard", config={"employees": 120, "shifts": 500}, replay=hoard)
+    assert len([each for each in seen.assignments if each.employee_id == "emp001"]) <= 7 * 12
+    judged, judge = [], Roster.judge
+    monkeypatch.setattr(Roster, "judge", lambda *given: judged.append(judge(*given)))
+    assert "too many for one swap" in env.step(swap("emp001", "emp002")).error
+    assert not judged
+    held = next(each for each in seen.assignments if each.employee_id == "emp001")
+    assert env.step(remove("emp001", held.shift_id)).error is None
+    assert 0 < len(judged) < 100
+
+
+def test_a_long_list_of_violations_is_cut_with_the_hard_ones_kept(start, monkeypatch):
+    monkeypatch.setattr("daywork_scheduling.world.roster.MOST_LISTED", 3)
+    env, seen = start("task_hard")
+    assert [each.severity for each in seen.conflicts] == ["hard"] * 3
+    assert env.episode.game.board().endswith(f"and {seen.metrics.soft_violations} more")
 
 
 def test_an_overlap_is_carried_out_and_uncovers_both_shifts(start):
@@ -163,7 +217,7 @@ def test_wrecking_a_whole_roster_at_once_costs_at_most_one():
     ]
     problem = RosterProblem(calendar_from_monday(7), tuple(staff), tuple(shifts), DATED_RULES)
     roster = Roster(problem, [(shift.day % 2, shift) for shift in shifts])
-    game = RosterGame(roster, TaskSettings("", 9, 1, Grading()), [])
+    game = RosterGame(roster, TaskSettings("", 9, SPEC.tasks[0], Grading()), [])
     move = game.apply(SchedulingAction(**swap("e0", "e1")))
     assert sum(move.parts.values()) == pytest.approx(-1)
 

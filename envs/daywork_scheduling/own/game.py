@@ -1,25 +1,27 @@
 """One episode on a caller's own problem, which may have no perfect roster."""
 
 from collections import Counter
-from dataclasses import replace
 from typing import Any
 
 from daywork.core.errors import Refusal
-from daywork.core.game import Move, Setup, Verdict
+from daywork.core.game import Move, Setup
 from daywork.core.limits import MAX_REPLAY_ACTIONS
 from daywork_scheduling.own import text
 from daywork_scheduling.own.convert import problem_of
 from daywork_scheduling.own.instance import RosterInstance
+from daywork_scheduling.own.minimums import Minimums
+from daywork_scheduling.own.scale import scale, score_on
 from daywork_scheduling.tasks import scoring
 from daywork_scheduling.tasks.game import RosterGame, TaskSettings
-from daywork_scheduling.world.cost import CostedRoster, unavoidable_cost
+from daywork_scheduling.world.cost import CostedRoster
 from daywork_scheduling.world.problem import RosterProblem
 from daywork_scheduling.world.roster import Handover
 
 SPARE_STEPS = 20
-# These two bound the work that a replay can ask for. Play that keeps the rules stays far below.
-MOST_HELD_A_DAY = 12
+# This bounds the work that a replay can ask for. Play that keeps the rules stays far below.
 MOST_JUDGEMENTS = 300_000
+# The last step names the minimum rules broken by the holders of about this many working days.
+MOST_DAYS_EXPLAINED = 2_000
 
 
 class InstanceGame(RosterGame):
@@ -27,23 +29,23 @@ class InstanceGame(RosterGame):
 
     def __init__(self, setup: Setup) -> None:
         instance: RosterInstance = setup.instance
-        week_id, pass_mark = f"week-{setup.seed}", setup.task.target_score
         problem = problem_of(instance)
-        settings = TaskSettings(week_id, _step_limit(problem), pass_mark, scoring.Grading())
+        settings = TaskSettings(
+            f"week-{setup.seed}", _step_limit(problem), setup.task, scoring.Grading()
+        )
         super().__init__(CostedRoster(problem), settings, solution=[])
         self.instance = instance
-        known = instance.root.best_known
-        self._target = unavoidable_cost(problem) if known is None else known
+        self._scale = scale(problem, self.roster.empty_cost, instance.root.best_known)
+        self._minimums = Minimums(self.roster)
         self._shown: dict[str, Any] | None = None
+        self._requests = text.requests_of(problem)
         self._judgements = 0
-        # Minimum rules are judged at the end, so until then a roster is not known to be legal.
-        self._is_judged = not problem.soft_cover
 
     def rules(self) -> str:
-        return text.rules(self.roster, self._target)
+        return text.rules(self.roster, self._scale)
 
     def board(self) -> str:
-        return text.board(self.roster, self.instance)
+        return text.board(self.roster, self.instance, self._requests)
 
     def fields(self) -> dict[str, Any]:
         if self._shown is None:
@@ -51,9 +53,6 @@ class InstanceGame(RosterGame):
         return super().fields() | {"instance": self._shown, "objective": self.roster.objective}
 
     def _move(self, handovers: list[Handover]) -> Move:
-        shift, _, taker = handovers[0]
-        if len(handovers) == 1 and taker and len(taker.days.get(shift.day, ())) >= MOST_HELD_A_DAY:
-            raise Refusal(f"nobody can hold more than {MOST_HELD_A_DAY} shifts in a day")
         moved = Counter(row for each in handovers for row in (each.giver, each.taker) if row)
         work = sum(count * (1 + len(row.illegal)) for row, count in moved.items())
         if self._judgements + work > MOST_JUDGEMENTS:
@@ -63,24 +62,34 @@ class InstanceGame(RosterGame):
         move.message += f" Cost {self.roster.objective}."
         return move
 
+    def _moved(self, handovers: list[Handover]) -> None:
+        super()._moved(handovers)
+        if self.roster.problem.soft_cover:
+            for shift, giver, taker in handovers:
+                for row in filter(None, (giver, taker)):
+                    self._minimums.update(row, shift.day)
+
     def _score(self) -> float:
-        roster = self.roster
-        saved = roster.empty_cost - roster.legal_objective
-        avoidable = roster.empty_cost - self._target
-        if saved <= 0 or avoidable <= 0:
-            return 0.0
-        return min(1.0, saved / avoidable) * (scoring.HARD_FACTOR if roster.hard_count else 1)
+        roster, short = self.roster, len(self._minimums.short)
+        score = score_on(self._scale, roster.legal_objective)
+        if roster.hard_count or short:
+            return score * scoring.HARD_FACTOR * (1 - short / len(roster.rows)) ** 2
+        return score
 
     def close(self) -> None:
-        super().close()
-        self._is_judged = True
-
-    def verdict(self) -> Verdict:
-        verdict = super().verdict()
-        return replace(verdict, passed=verdict.passed and self._is_judged)
+        """Names the minimum rules that are broken. The score has counted them all along."""
+        rows = [row for row in self.roster.rows if row in self._minimums.short]
+        days = 0
+        for row in rows:
+            if days < MOST_DAYS_EXPLAINED:
+                days += len(row.days)
+                self.roster.close([row])
+        self._parts = scoring.breakdown(self.roster)
 
     def _summary(self) -> str:
-        return f"{super()._summary()} Cost {self.roster.objective}."
+        short = len(self._minimums.short)
+        minimums = f" Staff short of a minimum: {short}." if short else ""
+        return f"{super()._summary()}{minimums} Cost {self.roster.objective}."
 
 
 def _step_limit(problem: RosterProblem) -> int:

@@ -5,14 +5,18 @@ from collections.abc import Mapping
 from itertools import groupby
 
 from daywork_scheduling.own.instance import BenchmarkRoster, RosterInstance
+from daywork_scheduling.own.scale import Mark
 from daywork_scheduling.tasks import scoring, text
 from daywork_scheduling.world.cost import SOFT_COST, SPREAD_HOUR_COST, CostedRoster
 from daywork_scheduling.world.problem import RosterProblem, Shift, hours
 from daywork_scheduling.world.roster import Roster
 from daywork_scheduling.world.state import EmployeeRow
 
+# By employee's index, the shifts that they want and those that they avoid, in words.
+Requests = tuple[dict[int, list[str]], dict[int, list[str]]]
 
-def rules(roster: CostedRoster, target: int) -> str:
+
+def rules(roster: CostedRoster, marks: list[Mark]) -> str:
     if roster.problem.soft_cover:
         costs = (
             "A shift takes any number of people. Each person under or over what it needs costs "
@@ -24,19 +28,21 @@ def rules(roster: CostedRoster, target: int) -> str:
             f"demand, each breach of S2 to S4 costs {SOFT_COST}, and each hour past S1's limit "
             f"{SPREAD_HOUR_COST}."
         )
+    scale = ", ".join(f"{score:g} at {cost}" for cost, score in marks)
+    minimums = ", times the squared share of staff who meet their minimums"
     return (
-        f"Build the roster of least cost that breaks no hard rule. {costs} The score runs from 0 "
-        f"at the empty roster's cost of {roster.empty_cost} to 1 at {target}, which may be out of "
-        "reach. A shift that breaks a hard rule earns nothing, and while any is broken the score "
-        f"is {scoring.HARD_FACTOR:.0%} of the rest.\n"
+        f"Build the roster of least cost that breaks no hard rule. {costs} By cost, the score is "
+        f"{scale}, and linear between; the last may be out of reach. A shift that breaks a hard "
+        f"rule earns nothing, and while any is broken the score is {scoring.HARD_FACTOR:.0%} of "
+        f"the rest{minimums if roster.problem.soft_cover else ''}.\n"
         f"{text.rule_list(roster)}\n{text.ACTIONS}submit ends."
     )
 
 
-def board(roster: Roster, instance: RosterInstance) -> str:
+def board(roster: Roster, instance: RosterInstance, requests: Requests) -> str:
     given = instance.root
     if isinstance(given, BenchmarkRoster):
-        lines = _types(given) + _staff(roster) + _shifts(roster) + text.broken(roster)
+        lines = _types(given) + _staff(roster, requests) + _shifts(roster) + text.broken(roster)
         return "\n".join(lines)
     return f"{roster.problem.calendar.names[0]} is {given.dates()[0]}.\n{text.board(roster)}"
 
@@ -49,10 +55,12 @@ def _types(given: BenchmarkRoster) -> list[str]:
     return lines
 
 
-def _staff(roster: Roster) -> list[str]:
-    problem = roster.problem
-    wanted = _requests(problem, problem.on_requests)
-    unwanted = _requests(problem, problem.off_requests)
+def requests_of(problem: RosterProblem) -> Requests:
+    return _requests(problem, problem.on_requests), _requests(problem, problem.off_requests)
+
+
+def _staff(roster: Roster, requests: Requests) -> list[str]:
+    problem, (wanted, unwanted) = roster.problem, requests
     lines = ["Staff (a request is shift=weight):"]
     for row in roster.rows:
         index = row.employee.index

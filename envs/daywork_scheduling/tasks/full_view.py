@@ -74,7 +74,7 @@ class FullView:
 
     def _current_conflicts(self) -> list[Json]:
         known, self._conflicts = self._conflicts, {}
-        for violation in self._roster.sorted_violations():
+        for violation in self._roster.listed_violations():
             entry = known.get(violation.key)
             if entry is None or entry[0] is not violation:
                 entry = violation, _conflict(violation)

@@ -6,6 +6,10 @@ from daywork_scheduling.world.problem import Shift
 from daywork_scheduling.world.roster import Handover, Roster
 from daywork_scheduling.world.state import EmployeeRow
 
+# These two bound the work of one step. Judging a shift takes longer the more its holder has nearby.
+MOST_HELD_A_DAY = 12
+MOST_SWAP_WORK, WORK_A_SHIFT = 4_000, 10
+
 
 class MoveReader:
     def __init__(self, roster: Roster) -> None:
@@ -18,6 +22,15 @@ class MoveReader:
 
     def handovers(self, action: SchedulingAction) -> list[Handover]:
         """For `assign`, `remove` and `swap`."""
+        handovers = self._read(action)
+        shift, _, taker = handovers[0]
+        if len(handovers) > 1:
+            _check_size(handovers)
+        elif taker and len(taker.days.get(shift.day, ())) >= MOST_HELD_A_DAY:
+            raise Refusal(f"nobody can hold more than {MOST_HELD_A_DAY} shifts in a day")
+        return handovers
+
+    def _read(self, action: SchedulingAction) -> list[Handover]:
         row = self._row(action.employee_id)
         if action.action_type == "swap":
             return self._swap(row, self._row(action.target_employee_id), action.shift_id)
@@ -59,3 +72,13 @@ class MoveReader:
             first, last = self._roster.shifts[0], self._roster.shifts[-1]
             raise Refusal(f"no shift {shift_id!r}; ids run from {first.id} to {last.id}")
         return self._shifts[shift_id]
+
+
+def _check_size(swap: list[Handover]) -> None:
+    work = 0
+    for shift, giver, taker in swap:
+        for row in filter(None, (giver, taker)):
+            nearby = sum([len(row.days.get(shift.day + offset, ())) for offset in (-1, 0, 1)])
+            work += WORK_A_SHIFT + len(row.illegal) + nearby**2
+        if work > MOST_SWAP_WORK:
+            raise Refusal(f"{len(swap)} shifts are too many for one swap; name a shift_id")

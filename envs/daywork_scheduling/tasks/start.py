@@ -12,7 +12,7 @@ def new_game(setup: Setup) -> RosterGame:
     task = setup.task
     config: RosterConfig = setup.config
     max_steps = task.step_limit(config.shifts, task.config.model_fields["shifts"].default)
-    settings = TaskSettings(f"week-{setup.seed}", max_steps, task.target_score, config.grading)
+    settings = TaskSettings(f"week-{setup.seed}", max_steps, task, config.grading)
     if isinstance(config, DisruptedConfig):
         return DisruptedGame(settings, *generate_disrupted(config, setup.rng))
     roster, solution = generate(config, setup.rng)

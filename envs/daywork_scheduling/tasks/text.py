@@ -69,7 +69,9 @@ def board(roster: Roster) -> str:
 
 
 def broken(roster: Roster) -> list[str]:
-    lines = [f"{each.rule.id} {each}" for each in roster.sorted_violations()]
+    lines = [f"{each.rule.id} {each}" for each in roster.listed_violations()]
+    if unlisted := len(roster.violations) - len(lines):
+        lines.append(f"and {unlisted} more")
     return ["Broken:", *lines] if lines else []
 
 

@@ -132,10 +132,9 @@ class FewestMinutes(Rule):
         fewest = hours(violation.employee.contract.min_minutes)
         return f"{violation.who} works {worked}h in all, under their min of {fewest}h"
 
-    def close(self, roster: RosterState) -> None:
-        for row in roster.rows:
-            if row.minutes < row.employee.contract.min_minutes:
-                roster.flag(self, row, 0, tuple(row.shifts()))
+    def close(self, roster: RosterState, row: EmployeeRow) -> None:
+        if row.minutes < row.employee.contract.min_minutes:
+            roster.flag(self, row, 0, tuple(row.shifts()))
 
 
 class ShortestRun(Rule):
@@ -152,12 +151,11 @@ class ShortestRun(Rule):
             f"under their min of {violation.employee.contract.min_run}"
         )
 
-    def close(self, roster: RosterState) -> None:
-        for row in roster.rows:
-            for run in _runs(row):
-                inside = run[0] > 0 and run[-1] < len(self.problem.calendar) - 1
-                if inside and len(run) < row.employee.contract.min_run:
-                    roster.judge(self, row, run[0], _shifts_on(row, run))
+    def close(self, roster: RosterState, row: EmployeeRow) -> None:
+        for run in _runs(row):
+            inside = run[0] > 0 and run[-1] < len(self.problem.calendar) - 1
+            if inside and len(run) < row.employee.contract.min_run:
+                roster.judge(self, row, run[0], _shifts_on(row, run))
 
 
 class ShortestBreak(Rule):
@@ -171,11 +169,10 @@ class ShortestBreak(Rule):
             f"and {after.id}, under their min of {violation.employee.contract.min_days_off}"
         )
 
-    def close(self, roster: RosterState) -> None:
-        for row in roster.rows:
-            for before, after in pairwise(_runs(row)):
-                if after[0] - before[-1] - 1 < row.employee.contract.min_days_off:
-                    roster.judge(self, row, after[0], _shifts_on(row, (before[-1], after[0])))
+    def close(self, roster: RosterState, row: EmployeeRow) -> None:
+        for before, after in pairwise(_runs(row)):
+            if after[0] - before[-1] - 1 < row.employee.contract.min_days_off:
+                roster.judge(self, row, after[0], _shifts_on(row, (before[-1], after[0])))
 
 
 def _runs(row: EmployeeRow) -> Iterator[list[int]]:

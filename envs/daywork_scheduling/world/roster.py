@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from daywork_scheduling.world.contract_rules import MAXIMUM_RULES, MINIMUM_RULES
@@ -12,6 +13,7 @@ from daywork_scheduling.world.state import EmployeeRow, RosterState, Rule, Viola
 RULES: dict[str, type[Rule]] = {
     rule.id: rule for rule in (*HARD_RULES, *SOFT_RULES, *MAXIMUM_RULES, *MINIMUM_RULES)
 }
+MOST_LISTED = 2_000
 K = TypeVar("K")
 V = TypeVar("V")
 
@@ -95,10 +97,11 @@ class Roster(RosterState):
         row.employee = replace(row.employee, availability=row.employee.with_day(day, 0))
         self.take_back(dropped)
 
-    def close(self) -> None:
+    def close(self, rows: Iterable[EmployeeRow] | None = None) -> None:
         """Judge the rules that apply only to a finished roster."""
-        for rule in self.rules.values():
-            rule.close(self)
+        for row in self.rows if rows is None else rows:
+            for rule in self.rules.values():
+                rule.close(self, row)
 
     def count(self, rule_id: str) -> int:
         return self.rules[rule_id].count if rule_id in self.rules else 0
@@ -130,6 +133,14 @@ class Roster(RosterState):
     def sorted_violations(self) -> list[Violation]:
         """In an order that does not depend on how the roster came about."""
         return [self.violations[key] for key in sorted(self.violations)]
+
+    def listed_violations(self) -> list[Violation]:
+        """Those a player is shown: all, or past `MOST_LISTED` the oldest, hard ones first."""
+        if len(self.violations) <= MOST_LISTED:
+            return self.sorted_violations()
+        standing = self.violations.values()
+        hard = list(islice((v for v in standing if v.rule.hard), min(self.hard_count, MOST_LISTED)))
+        return [*hard, *islice((v for v in standing if not v.rule.hard), MOST_LISTED - len(hard))]
 
     def _set_minutes(self, row: EmployeeRow, minutes: int) -> None:
         workloads, before = self.workloads, row.minutes

@@ -86,7 +86,7 @@ class Rule(ABC):
         """The row has just gained or lost the shift. Judge again only what that can affect."""
         return None
 
-    def close(self, roster: RosterState) -> None:
+    def close(self, roster: RosterState, row: EmployeeRow) -> None:
         """Judge what cannot be judged until the roster is finished."""
         return None
 

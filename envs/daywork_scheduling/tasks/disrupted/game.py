@@ -19,6 +19,8 @@ class DisruptedGame(RosterGame):
         self._arrived: list[Disruption] = []
         self._total_damage = sum(each.damage for each in to_come)
         self._damage_dealt = 0.0
+        # What was repaired before the latest disruption, and the damage just after it.
+        self._kept = self._damage_then = 0.0
         self._changes = self._changes_needed = 0
         self._first_news = self._disrupt()
 
@@ -44,6 +46,7 @@ class DisruptedGame(RosterGame):
 
     def _disrupt(self) -> str:
         """Bring the next disruption. What it breaks is not charged."""
+        self._kept = self._repaired()
         disruption = self._to_come.pop(0)
         self._arrived.append(disruption)
         self._damage_dealt += disruption.damage
@@ -53,7 +56,7 @@ class DisruptedGame(RosterGame):
             roster.set_unavailable(sick, shift.day)
             added, _ = roster.take_changes()
             # Only the published shift pays, or overloading the sick person would earn rewards.
-            self._unpaid.update(each.key for each in added if shift not in each.shifts)
+            self._rewards.add_conflicts([each for each in added if shift in each.shifts])
             if self._view:
                 self._view.refresh_employee(sick)
             news = text.sick_call(roster, sick, shift.day)
@@ -63,6 +66,7 @@ class DisruptedGame(RosterGame):
             if self._view:
                 self._view.add_shift(shift)
             news = text.extra_shift(roster, shift)
+        self._damage_then = scoring.damage(roster, self._fewest_minutes)
         self._grade()
         return f"Disruption {len(self._arrived)}: {news}"
 
@@ -75,8 +79,13 @@ class DisruptedGame(RosterGame):
             if giver and giver.employee.index != published:
                 self._changes -= 1
 
+    def _repaired(self) -> float:
+        """A disruption may hit a changed roster harder, but takes away no credit already shown."""
+        damage = scoring.damage(self.roster, self._fewest_minutes)
+        return max(self._damage_dealt - damage, self._kept - max(0.0, damage - self._damage_then))
+
     def _score(self) -> float:
-        repaired = self._damage_dealt - scoring.damage(self.roster, self._fewest_minutes)
+        repaired = self._repaired()
         extra_changes = max(0, self._changes - self._changes_needed)
         return max(0.0, repaired / self._total_damage - scoring.EXTRA_CHANGE_COST * extra_changes)
 
