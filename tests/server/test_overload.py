@@ -15,7 +15,7 @@ from websockets.sync.client import connect
 
 import daywork
 from daywork.core.registry import get_spec
-from daywork.server import packed, sessions, uploads
+from daywork.server import packed, sessions, uploads, workers
 from daywork.server.process import local_server
 from daywork.server.settings import Settings
 from support.episodes import actions_of, dump, trace
@@ -103,7 +103,7 @@ def test_an_episode_packed_at_each_step_plays_as_undisturbed(env, view, client, 
 def test_a_drawn_seed_and_tool_calls_are_rebuilt_once_and_off_the_loop(monkeypatch):
     threads, rebuild = [], packed.Packed.rebuild
     monkeypatch.setattr(
-        packed.Packed, "rebuild", lambda self: threads.append(current_thread()) or rebuild(self)
+        packed.Packed, "rebuild", lambda *args: threads.append(current_thread()) or rebuild(*args)
     )
     call = {"name": IDLE["action_type"], "arguments": {"reasoning": "rest"}}
     settings = Settings(max_sessions=slots_of("focus", MONTH | {"seed": 1}) + 3)
@@ -171,6 +171,34 @@ def test_recovery_and_a_latecomer_do_not_wait_for_forty_large_resets(builds):
         used(url), used(url)
         builds.go.set()
         assert answer(late)[0] == 200 and 99 in builds[:3]
+
+
+def test_a_long_replay_steps_aside_and_stops_when_its_caller_leaves(monkeypatch):
+    monkeypatch.setattr(workers, "LONG_AFTER_S", -1)
+    played, go, play = [], Event(), sessions.Episode.play
+
+    def held_play(self, action):
+        played.append(self.seed)
+        go.wait(20)
+        play(self, action)
+
+    monkeypatch.setattr(sessions.Episode, "play", held_play)
+    with local_server() as url:
+        with post(url, json.dumps(MONTH | {"seed": 1, "replay": [IDLE] * 100})):
+            eventually(lambda: played)
+            monkeypatch.setattr(workers, "LONG_AFTER_S", 60)
+            monkeypatch.setattr(sessions.Episode, "play", play)
+            assert requests.post(
+                f"{url}/focus/reset", json=MONTH | {"replay": [IDLE]}, timeout=10
+            ).ok
+            monkeypatch.setattr(sessions.Episode, "play", held_play)
+        used(url), used(url)
+        go.set()
+        # This one follows it in the queue of long work.
+        monkeypatch.setattr(workers, "LONG_AFTER_S", -1)
+        body = MONTH | {"seed": 2, "replay": [IDLE]}
+        assert requests.post(f"{url}/focus/reset", json=body).ok
+    assert played == [1, 2]
 
 
 def test_stalled_uploads_give_way_to_a_live_one_and_then_time_out(monkeypatch):

@@ -30,7 +30,12 @@ class Episode:
     """One game under the contract. It speaks JSON data, so the server need build no models."""
 
     def __init__(
-        self, spec: EnvSpec, options: ResetOptions, turn: int = 0, task_prefix: str = ""
+        self,
+        spec: EnvSpec,
+        options: ResetOptions,
+        turn: int = 0,
+        task_prefix: str = "",
+        before_replayed: Callable[[], None] = lambda: None,
     ) -> None:
         self.spec = spec
         self.task, self.seed = pick_problem(spec, options, turn)
@@ -53,7 +58,7 @@ class Episode:
         if self._text_view:
             self._said += f"\n{self.game.board()}"
         if options.replay:
-            self._replay(options.replay)
+            self._replay(options.replay, before_replayed)
 
     def _setup(self, options: ResetOptions) -> Setup:
         config = validate(self.task.config, options.config or {}, "config")
@@ -122,9 +127,10 @@ class Episode:
             paid["cap"] = _rounded(1.0 - self.reward)
             self.reward = 1.0
 
-    def _replay(self, actions: list[Any]) -> None:
+    def _replay(self, actions: list[Any], before_each: Callable[[], None]) -> None:
         transcript, length = [self._said], 0
         for position, given in enumerate(actions):
+            before_each()
             action = validate(self._action_model, given, f"replay.{position}")
             if self.done:
                 continue

@@ -22,7 +22,7 @@ from daywork.server import swagger
 from daywork.server.http import hangup_of, read_body
 from daywork.server.parsing import parse_object
 from daywork.server.site import Site
-from daywork.server.workers import Kind, Workers
+from daywork.server.workers import Check, Kind, Workers
 
 MAX_ACTIONS = 250
 MAX_CPU_S = 0.25
@@ -68,10 +68,10 @@ def add_demo_routes(app: FastAPI, site: Site, spec: EnvSpec) -> None:
         return await asyncio.shield(scoring())
 
 
-def _play_greedy(spec: EnvSpec, body: str) -> GreedyPlay:
+def _play_greedy(spec: EnvSpec, body: str, check: Check) -> GreedyPlay:
     options = validate(ResetOptions, parse_object(body))
     options.view = "full"
-    episode = Episode(spec, options)
+    episode = Episode(spec, options, before_replayed=check)
     rng = private_rng("agent", spec.name, episode.task_id, options.split, episode.seed, 0)
     policy = BuiltInAgent("greedy").start(spec, None, rng)
     actions: list[dict[str, Any]] = []

@@ -10,6 +10,7 @@ from daywork.core.episode import Episode
 from daywork.core.errors import validate
 from daywork.core.models import DayworkAction
 from daywork.core.options import ResetOptions
+from daywork.server.workers import Check
 
 # Actions are compressed this many bytes at a time, so that no step pays for many.
 _PIECE_BYTES = 16_384
@@ -44,14 +45,15 @@ class Packed:
         if self.size > self._max_bytes:
             self.complete, self._pieces = False, []
 
-    def rebuild(self) -> Episode:
+    def rebuild(self, check: Check) -> Episode:
         pieces = map(zlib.decompress, self._pieces)
         options = validate(ResetOptions, orjson.loads(next(pieces)))
-        episode = Episode(self.spec, options, task_prefix=self._prefix)
+        episode = Episode(self.spec, options, 0, self._prefix, check)
         # Not as `replay`, which would change the last observation's text and reward.
         for source in pieces, [bytes(self._recent)]:
             for piece in source:
                 for line in piece.splitlines():
+                    check()
                     episode.play(validate(self.spec.action_model, orjson.loads(line)))
         episode.on_step = self.add
         return episode

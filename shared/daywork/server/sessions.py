@@ -70,7 +70,7 @@ class SessionStore:
     async def parse(self, text: str, hangup: Hangup) -> dict[str, Any]:
         if len(text) <= MAX_ACTION_BYTES:
             return parse_object(text)
-        return await self.workers.run(partial(parse_object, text), Kind.PARSE, hangup, len(text))
+        return await self.workers.run(lambda _: parse_object(text), Kind.PARSE, hangup, len(text))
 
     async def reset(
         self, session: Session, data: Any, request_bytes: int, hangup: Hangup
@@ -86,7 +86,7 @@ class SessionStore:
         build = partial(Episode, spec, options, turn, prefix)
         if kind := _kind_of_work(options, request_bytes):
             episode, slots, packed = await self.workers.run(
-                lambda: _measured(build(), options), kind, hangup, request_bytes
+                lambda check: _measured(build(check), options), kind, hangup, request_bytes
             )
         else:
             episode, slots, packed = build(), 1, None

@@ -1,12 +1,15 @@
 """Slow work runs in threads, so that the event loop keeps serving steps."""
 
 import asyncio
+import time
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from enum import Enum, auto
 from itertools import cycle
-from typing import Any, TypeVar
+from math import inf
+from typing import Any, TypeVar, cast
 
 from daywork.core.errors import CapacityError
 from daywork.server.faults import HungUp
@@ -14,7 +17,11 @@ from daywork.server.faults import HungUp
 T = TypeVar("T")
 # Returns when the caller has hung up.
 Hangup = Callable[[], Coroutine[Any, Any, None]]
+# Work that plays actions calls this before each. It raises if the work should stop.
+Check = Callable[[], None]
 
+# After playing actions for this much CPU time, work starts again in the `LONG` queue.
+LONG_AFTER_S = 0.5
 MAX_WAITING_BYTES = 32 * 2**20
 # Only small work may use these, so large requests cannot get it refused.
 RESERVED_BYTES = 4 * 2**20
@@ -28,6 +35,11 @@ class Kind(Enum):
     NEW = auto()
     RESUMED = auto()
     REBUILT = auto()
+    LONG = auto()
+
+
+class _TooLong(Exception):
+    pass
 
 
 class _Queue:
@@ -67,7 +79,7 @@ class Workers:
         self._waiting_bytes = 0
 
     async def run(
-        self, work: Callable[[], T], kind: Kind, hangup: Hangup, request_bytes: int = 0
+        self, work: Callable[[Check], T], kind: Kind, hangup: Hangup, request_bytes: int = 0
     ) -> T:
         """`request_bytes` is the size of the request that stays in memory meanwhile."""
         limit = MAX_WAITING_BYTES + RESERVED_BYTES * (kind is Kind.SMALL)
@@ -80,20 +92,35 @@ class Workers:
             await asyncio.sleep(0)
             if gone.done():
                 raise HungUp
-            return await _result_unless(gone, self._queues[kind], work)
+            with suppress(_TooLong):
+                return await _result_unless(gone, self._queues[kind], work, LONG_AFTER_S)
+            return await _result_unless(gone, self._queues[Kind.LONG], work, inf)
         finally:
             gone.cancel()
             self._waiting_bytes -= request_bytes
 
 
-async def _result_unless(gone: asyncio.Task[None], queue: _Queue, work: Callable[[], T]) -> T:
-    job = queue.add(work)
-    result = asyncio.wrap_future(job)
+async def _result_unless(
+    gone: asyncio.Task[None], queue: _Queue, work: Callable[[Check], T], limit_s: float
+) -> T:
+    stop_at: float | None = None
+
+    def check() -> None:
+        nonlocal stop_at
+        if gone.done():
+            raise HungUp
+        now = time.thread_time()
+        stop_at = stop_at or now + limit_s
+        if now > stop_at:
+            raise _TooLong
+
+    job = queue.add(lambda: work(check))
+    result: asyncio.Future[Any] = asyncio.wrap_future(job)
     try:
         await asyncio.wait([result, gone], return_when=asyncio.FIRST_COMPLETED)
         if not result.done():
             raise HungUp
-        return result.result()
+        return cast(T, result.result())
     finally:
         queue.drop(job)
         result.cancel()
