@@ -58,9 +58,7 @@ def test_a_changed_or_missing_task_shows_what_was_stored(tmp_path, capsys, env, 
 @pytest.mark.parametrize("hints", [True, False, "false"])
 def test_hints_are_marked_wherever_scores_are_shown(tmp_path, capsys, hints):
     command = ("eval", "--agent", "random", "--task", "task_1", "--episodes", 1, "--out", tmp_path)
-    if daywork(*command, "--config", json.dumps({"hints": hints})) == 2:
-        assert hints == "false"
-        return
+    assert daywork(*command, "--config", json.dumps({"hints": hints})) == 0
     table = capsys.readouterr().out
     assert daywork("compare", tmp_path, tmp_path) == 0
     for shown in (table, capsys.readouterr().out, (tmp_path / "report.html").read_text()):

@@ -3,6 +3,7 @@
 import os
 import sys
 import traceback
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -66,7 +67,7 @@ class UserAgent(PolicyAgent):
     def start(self, spec: EnvSpec, env: Any, rng: Random) -> Policy:
         found = self.load()
         # Built at the first step, where a fault of its constructor counts as the agent's.
-        built = cache(found) if isinstance(found, type) else lambda: found
+        built: Callable[[], Policy] = cache(found) if isinstance(found, type) else lambda: found
         return lambda observation: built()(observation)
 
     def play(self, recording: Recording, rng: Random) -> None:

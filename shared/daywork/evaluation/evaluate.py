@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 
 # So many losses mean an outage, in which the other episodes would be lost too.
 MOST_LOST_IN_A_ROW = 50
+_FORMER_MAX_TOKENS = 1024
 
 
 def evaluate(
@@ -60,6 +61,7 @@ def evaluate(
     folder = folder or default_folder(agent.label, settings_of(agent, plan), len(plan), resume)
     settings = settings_of(agent, plan)
     if held := stored_settings(folder):
+        agent = _with_former_default(agent, held)
         plan, settings = _as_stored(agent, plan, folder, held)
         if not resume and held.get("agent") == agent.name and (scored := scored_in(folder)):
             raise ProtocolError(
@@ -83,6 +85,16 @@ def _is_named_by_its_settings(agent: Agent, plan: Plan) -> bool:
     if isinstance(agent, BuiltInAgent | OracleAgent):
         return all(env_of(task) in OWN_ENVS for task in plan.tasks)
     return agent.name == "llm"
+
+
+def _with_former_default(agent: Agent, held: dict[str, Any]) -> Agent:
+    """The command that began a run with 0.1.0 goes on with that release's `max_tokens`."""
+    former = held.get("reward", UNNAMED_REWARD) == UNNAMED_REWARD
+    if agent.name != "llm" or not former or held.get("max_tokens") != _FORMER_MAX_TOKENS:
+        return agent
+    model = cast("LlmAgent", agent)
+    max_tokens = model.settings.max_tokens or _FORMER_MAX_TOKENS
+    return type(model)(replace(model.settings, max_tokens=max_tokens), model.endpoint)
 
 
 def _as_stored(

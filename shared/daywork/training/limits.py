@@ -33,6 +33,15 @@ def episode_tokens(
     )
 
 
+def most_turns(env: str | None, task: str | None, config: Mapping[str, Any] | None) -> int:
+    """Stops a model that calls tools past the end. It leaves room for calls that use no step."""
+    return 2 * max(
+        _sample(spec, each, config, seed)[0]
+        for spec, each in select_tasks(env, task)
+        for seed in _SAMPLE_SEEDS
+    )
+
+
 def _sample(
     spec: EnvSpec, task: Task, config: Mapping[str, Any] | None, seed: int
 ) -> tuple[int, int]:

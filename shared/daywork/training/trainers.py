@@ -12,6 +12,7 @@ from trl import GRPOConfig, GRPOTrainer, SFTConfig, SFTTrainer
 from daywork.core.splits import SEEDS_IN_SPLIT
 from daywork.training.adapter import Factories
 from daywork.training.folder import last_checkpoint
+from daywork.training.limits import most_turns
 from daywork.training.model import Learner
 from daywork.training.prefix_tree import PrefixTree
 from daywork.training.rows import dataset_of
@@ -51,6 +52,7 @@ def grpo(learner: Learner, settings: Settings, factories: Factories, folder: Pat
         num_generations=settings.rollouts,
         temperature=settings.temperature,
         max_completion_length=settings.token_limit,
+        max_tool_calling_iterations=most_turns(settings.env, settings.task, settings.config),
         generation_kwargs={"max_new_tokens": settings.reply_tokens},
         # Seeds are in no order anyway, and a run that is given more steps keeps its first rows.
         shuffle_dataset=False,
