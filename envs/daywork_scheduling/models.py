@@ -22,12 +22,17 @@ class SchedulingAction(DayworkAction):
         }
     )
     verbs: ClassVar[dict[str, Verb]] = {
-        "assign": Verb("Give an open shift to an employee.", ("employee_id", "shift_id")),
-        "remove": Verb("Take a shift from an employee.", ("employee_id", "shift_id")),
+        "assign": Verb(
+            "Give open shifts to employees.", ("employee_id", "shift_id"), many="assignments"
+        ),
+        "remove": Verb(
+            "Take shifts from employees.", ("employee_id", "shift_id"), many="assignments"
+        ),
         "swap": Verb(
             "Exchange all shifts of two employees, or hand over only shift_id.",
             ("employee_id", "target_employee_id"),
             ("shift_id",),
+            many="swaps",
         ),
         "noop": Verb("Show the whole board again."),
         "submit": Verb("Hand in the roster."),

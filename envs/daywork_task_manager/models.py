@@ -30,11 +30,13 @@ class TaskManagerAction(DayworkAction):
     )
     verb_field: ClassVar[str] = "command"
     verbs: ClassVar[dict[str, Verb]] = {
-        "add": Verb("Add a task to the list.", ("title",), _DETAILS),
-        "complete": Verb("Do a task. This cannot be undone.", ("title",)),
+        "add": Verb("Add tasks to the list.", ("title",), _DETAILS, many="tasks"),
+        "complete": Verb(
+            "Do tasks, in this order. This cannot be undone.", ("title",), many="titles"
+        ),
         "list": Verb("Show the list."),
-        "update": Verb("Set the given fields of an open task.", ("title",), _DETAILS),
-        "delete": Verb("Remove an open task.", ("title",)),
+        "update": Verb("Set the given fields of open tasks.", ("title",), _DETAILS, many="tasks"),
+        "delete": Verb("Remove open tasks.", ("title",), many="titles"),
         "submit": Verb("End the episode."),
     }
 

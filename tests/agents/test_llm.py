@@ -9,8 +9,8 @@ from daywork.agents.lookup import get_agent
 from daywork.agents.play import play
 from daywork.core.registry import get_spec
 from daywork.evaluation.replay import first_difference
-from daywork.tools.schemas import action_from_call, call_from_action, tools_of
-from support.episodes import actions_of, every_task
+from daywork.tools.schemas import moves_of_call, tools_of
+from support.episodes import actions_of, call_of, every_task
 from support.scripted_model import ScriptedModel, calls, fails, says
 
 ADD_A, ADD_B, LIST = ("add", {"title": "A"}), ("add", {"title": "B"}), ("list", {})
@@ -132,9 +132,9 @@ def test_the_tools_can_express_every_action_of_a_game(env, task_id):
     model = get_spec(env).action_model
     tools = {tool.name: tool.parameters for tool in tools_of(model)}
     for data in actions_of(env, task_id) + actions_of(env, task_id, agent="random"):
-        name, arguments = call_from_action(model(**data))
+        name, arguments = call_of(env, data)
         assert set(tools[name]["required"]) <= set(arguments) <= set(tools[name]["properties"])
-        assert action_from_call(model, name, arguments) == model(**data)
+        assert [model(**each) for each in moves_of_call(model, name, arguments)] == [model(**data)]
 
 
 def test_giving_up_scores_no_more_than_submitting():
@@ -143,7 +143,7 @@ def test_giving_up_scores_no_more_than_submitting():
 
     session = daywork.ToolSession(spec.name, task_id="brief", seed=1)
     for action in actions:
-        session.call(*call_from_action(spec.action_model(**action)))
+        session.call(*call_of(spec.name, action))
     record, running = session.record(), session.observation.score
     session.call("submit")
     assert record["score"] == session.score == running

@@ -9,8 +9,7 @@ from mcp.client.stdio import stdio_client
 
 from daywork import make
 from daywork.core.registry import get_spec
-from daywork.tools.schemas import call_from_action
-from support.episodes import actions_of, every_env, trace
+from support.episodes import actions_of, call_of, every_env, trace
 from support.evaluation import daywork
 from support.processes import BIN
 
@@ -21,7 +20,7 @@ def test_the_official_client_lists_the_tools_and_finishes_an_episode(env):
     model, task_id = get_spec(env).action_model, get_spec(env).default_tasks[0]
     actions = actions_of(env, task_id, seed=1)
     opening, *expected = trace(make(env), actions, task_id=task_id, seed=1, view="text")
-    calls = [call_from_action(model(**action)) for action in actions]
+    calls = [call_of(env, action) for action in actions]
     flags = ["mcp", "--env", env, "--task", task_id, "--seed", "1"]
     server = StdioServerParameters(command=str(BIN / "daywork"), args=flags)
 

@@ -8,6 +8,7 @@ import daywork
 from daywork.agents.lookup import get_agent
 from daywork.agents.play import play
 from daywork.core.registry import env_names, get_spec, select_tasks
+from daywork.tools.schemas import calls_of_actions
 
 TASKS = [(spec.name, task.id) for spec, task in select_tasks()]
 every_task = pytest.mark.parametrize(("env", "task_id"), TASKS)
@@ -20,6 +21,11 @@ def actions_of(env, task_id, seed=1, agent="greedy"):
     record = play(daywork.make(env), get_agent(agent), spec, spec.task(task_id), seed)
     assert record["error"] is None
     return record["actions"]
+
+
+def call_of(env, action):
+    """The name and arguments of the tool call that plays this one action."""
+    return calls_of_actions([get_spec(env).action_model(**action)])[0]
 
 
 def dump(result):

@@ -6,14 +6,12 @@ import requests
 import daywork
 from daywork.core.registry import get_spec
 from daywork.evaluation.replay import first_difference
-from daywork.tools.schemas import call_from_action
 from daywork.training import environment_factory
-from support.episodes import actions_of, every_env
+from support.episodes import actions_of, call_of, every_env
 
 
 def calls_of(env, task_id):
-    model = get_spec(env).action_model
-    return [call_from_action(model(**action)) for action in actions_of(env, task_id)]
+    return [call_of(env, action) for action in actions_of(env, task_id)]
 
 
 @every_env

@@ -36,16 +36,14 @@ def test_a_chat_is_what_a_model_making_those_calls_would_see(run):
     rows = export(run, "--min-score", "0")
     assert {row["env"] for row in rows} == {"scheduling", "task_manager", "focus"}
     for row in rows:
-        env = daywork.make(row["env"])
-        seen = env.reset(task_id=row["task_id"], seed=row["seed"], view="text")
+        session = daywork.ToolSession(row["env"], task_id=row["task_id"], seed=row["seed"])
         _, opening, *turns, closing = row["messages"]
-        assert opening == {"role": "user", "content": seen.text}
+        assert opening == {"role": "user", "content": session.opening}
         for said, answer in zip(turns[::2], turns[1::2], strict=True):
             call = said["tool_calls"][0]["function"]
             assert call["name"] in [tool["function"]["name"] for tool in row["tools"]]
-            seen = env.step({env.spec.action_model.verb_field: call["name"], **call["arguments"]})
-            assert answer["content"] == seen.text
-        assert seen.done and seen.score == row["score"]
+            assert answer["content"] == session.call(call["name"], call["arguments"])
+        assert session.done and session.score == row["score"]
         assert "tool_calls" not in closing
 
 
@@ -100,9 +98,10 @@ def test_a_model_s_run_exports_clean_or_verbatim(tmp_path, monkeypatch, capsys):
         assert main(["eval", "--agent", "llm", *flags]) == 0
     ((clean,), (verbatim,)) = export(tmp_path), export(tmp_path, "--verbatim")
     assert "Let me think." in str(verbatim) and "Let me think." not in str(clean)
-    for row in (clean, verbatim):
+    singles = [{"title": "A"}, {"title": "B"}]
+    for row, added in ((clean, [{"tasks": [each]} for each in singles]), (verbatim, singles)):
         made = [call for each in row["messages"] for call in each.get("tool_calls", [])]
-        assert [c["function"]["arguments"] for c in made] == [{"title": "A"}, {"title": "B"}, {}]
+        assert [c["function"]["arguments"] for c in made] == [*added, {}]
     assert "test is held out" in capsys.readouterr().err
 
 

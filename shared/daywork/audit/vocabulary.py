@@ -12,7 +12,7 @@ from daywork.audit.supplied import SuppliedPlayers
 from daywork.core.errors import ProtocolError
 from daywork.core.limits import MAX_NAME_LENGTH
 from daywork.core.models import DayworkAction
-from daywork.tools.schemas import tools_of
+from daywork.tools.schemas import fields_of
 
 EXAMPLE_SEEDS = range(3)
 NONSENSE = "no such thing"
@@ -26,7 +26,7 @@ class Vocabulary:
         model = runner.spec.action_model
         schema = model.model_json_schema()
         self.verb_field = model.verb_field
-        self._tools = {tool.name: tool.parameters for tool in tools_of(model)}
+        self._tools = fields_of(model)
         # Fields for free text, such as reasoning. They do not tell one action from another.
         self.prose = {name for name, field in schema["properties"].items() if _is_prose(field)}
         honest = [

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import orjson
 
 from daywork.core.errors import ProtocolError, Refusal, validate
-from daywork.core.game import Move, Setup
+from daywork.core.explanation import explanation, shown
+from daywork.core.game import NEWS, Move, Setup
 from daywork.core.limits import MAX_TRANSCRIPT_LENGTH
 from daywork.core.options import ResetOptions, pick_problem
 from daywork.core.seeding import private_rng
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from daywork.core.models import DayworkAction
 
 REFUSAL_REWARD = -0.05
+REFUSED = "Refused: "
 ALREADY_OVER = "the episode is over; reset to play again"
 NO_EPISODE = "no episode yet; reset first"
 
@@ -82,7 +84,7 @@ class Episode:
             return self.observation()
         late = {"reward": 0.0, "reward_components": {}, "error": ALREADY_OVER}
         if self._text_view:
-            late["text"] = f"Refused: {ALREADY_OVER}"
+            late["text"] = f"{REFUSED}{ALREADY_OVER}"
         return self.observation() | late
 
     def play(self, action: "DayworkAction") -> None:
@@ -98,9 +100,11 @@ class Episode:
             self.error = None
         except Refusal as refusal:
             self.error = str(refusal)
-            said = f"Refused: {refusal}\n{game.after_refusal()}".rstrip()
+            said = f"{REFUSED}{refusal}\n{game.after_refusal()}".rstrip()
             move = Move(said, {"invalid_action": REFUSAL_REWARD})
         self._said = move.message
+        if move.news:
+            self._said += "".join(f"\n{NEWS}{line}" for line in move.news.splitlines())
         if move.shows_board and self._text_view:
             self._said += f"\n{game.board()}"
         self.done = game.finished or self.step_count >= game.max_steps
@@ -109,7 +113,7 @@ class Episode:
         self._pay(move.parts)
         if self.done:
             grade = self._final_grade = self.grade()
-            self._said += f"\nEpisode over. Score {self.score:.2f}. {grade['summary']}"
+            self._said += f"\nEpisode over. Score {shown(self.score, 2)}. {grade['summary']}"
 
     def _pay(self, parts: dict[str, float]) -> None:
         game = self.game
@@ -177,6 +181,8 @@ class Episode:
         return observation
 
     def grade(self) -> dict[str, Any]:
+        if self._final_grade:
+            return self._final_grade
         verdict = self.game.verdict()
         return {
             "task_id": self.task_id,
@@ -185,6 +191,7 @@ class Episode:
             "passed": verdict.passed,
             "truncated": self.done and (self.game.out_of_time or not self.game.finished),
             "summary": verdict.summary,
+            **(explanation(self.game, self.task, self.score) if self.done else {}),
         }
 
     def state(self) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """What an environment's rules provide. The rest of the contract is in `episode`."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any, Generic, TypeVar
@@ -10,6 +11,8 @@ from daywork.core.task import Task
 ActionT = TypeVar("ActionT")
 
 OUTCOME_WEIGHT = 0.5
+# Begins each line of a move's `news`, in both views.
+NEWS = "News: "
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +38,8 @@ class Move:
     message: str
     parts: dict[str, float] = field(default_factory=dict)
     shows_board: bool = False
+    # Lines on what the player could not have foreseen. Moves queued behind them are held back.
+    news: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +48,16 @@ class Verdict:
     passed: bool
     breakdown: dict[str, float]
     summary: str
+
+
+@dataclass(frozen=True, slots=True)
+class Mistake:
+    # A few plain words, such as "task missed". Reports count mistakes by it.
+    kind: str
+    # What was done, and what would have been right.
+    sentence: str
+    # The ids or titles, as the observation has them, that the web page should mark.
+    about: Sequence[str] = ()
 
 
 class Game(ABC, Generic[ActionT]):
@@ -79,6 +94,14 @@ class Game(ABC, Generic[ActionT]):
     @abstractmethod
     def verdict(self) -> Verdict:
         """The grade so far. It can be read in mid-episode, so it must give no answer away."""
+
+    def explain_score(self) -> Iterable[str]:
+        """How the score adds up, with its figures. Asked only once the episode is over."""
+        return [self.verdict().summary]
+
+    def explain_mistakes(self) -> Iterable[Mistake]:
+        """What cost score, the dearest first. Asked only once the episode is over."""
+        return ()
 
     def after_refusal(self) -> str:
         """Let a refused action take time. Returns what happened meanwhile."""

@@ -15,6 +15,8 @@ class Verb:
     # An action that leaves one of these null is refused.
     required: tuple[str, ...] = ()
     optional: tuple[str, ...] = ()
+    # If set, the tool takes one list of this name, and each item is played as an action.
+    many: str = ""
 
 
 class DayworkAction(Action):
@@ -33,6 +35,13 @@ class Grade(BaseModel):
     passed: bool
     truncated: bool = Field(description="The episode ran out of steps or time")
     summary: str
+    explanation: list[str] = Field(
+        default_factory=list, description="Sentences that account for the score, once it is final"
+    )
+    mistakes: dict[str, int] = Field(default_factory=dict, description="How many of each kind")
+    marks: dict[str, list[int]] = Field(
+        default_factory=dict, description="For an id or title, its sentences in `explanation`"
+    )
 
 
 class DayworkObservation(Observation):

@@ -12,6 +12,9 @@ from daywork.server.sessions import Session
 from daywork.tools import mcp
 from daywork.tools.session import ToolSession
 
+# A call's moves are played on the event loop, so a long list is cut short.
+_LONGEST_CALL_S = 0.02
+
 
 class ToolCall(BaseModel):
     name: str
@@ -51,4 +54,5 @@ def _call_tool(params: dict[str, Any], session: Session) -> dict[str, Any]:
     call, episode = validate(ToolCall, params, "params"), session.episode
     env = make(episode.spec.name)
     tools = ToolSession.of(Recording(env, episode.spec, {}, env.resume(episode)))
+    tools.time_limit_s = _LONGEST_CALL_S
     return mcp.call_tool(tools, call.name, call.arguments)

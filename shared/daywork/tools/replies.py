@@ -6,7 +6,7 @@ from typing import Any
 
 from daywork.core.errors import ProtocolError
 from daywork.core.models import DayworkAction
-from daywork.tools.schemas import tools_of
+from daywork.tools.schemas import fields_of
 
 _MOST_OBJECTS_TRIED = 50
 
@@ -14,7 +14,7 @@ _MOST_OBJECTS_TRIED = 50
 def json_instructions(model: type[DayworkAction]) -> str:
     """How to act without tool calls."""
     verbs = "; ".join(
-        f"{tool.name}({', '.join(tool.parameters['properties'])})" for tool in tools_of(model)
+        f"{verb}({', '.join(schema['properties'])})" for verb, schema in fields_of(model).items()
     )
     return f'Reply with one JSON object: "{model.verb_field}" and that action\'s fields: {verbs}.'
 

@@ -1,21 +1,31 @@
 """One episode played by tool calls. Every interface that offers tools goes through this."""
 
+import time
 from contextlib import ExitStack
 from typing import Any, Self
 
-from daywork.core.errors import ProtocolError
+from daywork.core.errors import ProtocolError, validate
+from daywork.core.game import NEWS
 from daywork.core.models import DayworkObservation
 from daywork.core.registry import get_spec
 from daywork.recording import Recording, open_env
 from daywork.tools.prompt import SYSTEM_PROMPT
 from daywork.tools.replies import call_in_text, json_instructions, parse_arguments
-from daywork.tools.schemas import action_from_call, chat_tools
+from daywork.tools.schemas import chat_tools, moves_of_call
 
 MOST_UNUSABLE_IN_A_ROW = 3
 OVER = "The episode is over."
 _CUT_OFF = "it was cut off at the length limit"
 
 Message = dict[str, Any]
+
+
+def opening_messages(text: str) -> list[Message]:
+    return [{"role": "system", "content": SYSTEM_PROMPT}, {"role": "user", "content": text}]
+
+
+def has_news(text: str) -> bool:
+    return f"\n{NEWS}" in text
 
 
 class ToolSession:
@@ -40,13 +50,14 @@ class ToolSession:
     def _begin(self, recording: Recording) -> None:
         self.recording = recording
         self.opening = recording.observation.text
-        self.messages: list[Message] = [
-            {"role": "system", "content": SYSTEM_PROMPT},
-            {"role": "user", "content": self.opening},
-        ]
+        self.messages = opening_messages(self.opening)
         # What the last call was paid, and why it was turned down if it was.
         self.reward = 0.0
         self.error: str | None = None
+        # CPU seconds after which one call starts no further move.
+        self.time_limit_s = float("inf")
+        # Why the moves queued behind the last one must wait, if they must.
+        self._stopped_by: str | None = None
         self._action_model = recording.spec.action_model
         self._unusable_in_a_row = 0
         self._opened = ExitStack()
@@ -75,18 +86,40 @@ class ToolSession:
 
     def call(self, name: str, arguments: Any = None) -> str:
         """What the model reads after this call. One that fits no tool uses no step."""
-        self.reward, self.error = 0.0, None
+        self.reward, self.error, self._stopped_by = 0.0, None, None
         if self.done:
             self.error = OVER
             return OVER
         try:
-            action = action_from_call(self._action_model, name, parse_arguments(arguments))
+            moves = moves_of_call(self._action_model, name, parse_arguments(arguments))
         except ProtocolError as fault:
-            self.error = str(fault)
-            return f"Error: {fault}"
+            return self._turn_down(fault)
+        lines, deadline = [], time.thread_time() + self.time_limit_s
+        for played, move in enumerate(moves, 1):
+            lines.append(self._play(move))
+            if self.done or played == len(moves):
+                break
+            if self._stopped_by or time.thread_time() > deadline:
+                why = self._stopped_by or "the time limit of one call"
+                rest = f"{played + 1} to {len(moves)}" if played + 1 < len(moves) else len(moves)
+                lines.append(f"Stopped at item {played} by {why}. Not done: {rest}.")
+                break
+        return "\n".join(lines)
+
+    def _play(self, move: Any) -> str:
+        try:
+            action = validate(self._action_model, move, "" if isinstance(move, dict) else "item")
+        except ProtocolError as fault:
+            return self._turn_down(fault)
         seen = self.recording.step(action)
-        self.reward, self.error = seen.reward or 0.0, seen.error
-        return seen.text or seen.message
+        text = seen.text or seen.message
+        self.reward, self.error = round(self.reward + (seen.reward or 0.0), 6), seen.error
+        self._stopped_by = "a refusal" if seen.error else "news" if has_news(text) else None
+        return text
+
+    def _turn_down(self, fault: ProtocolError) -> str:
+        self.error, self._stopped_by = str(fault), "an error"
+        return f"Error: {fault}"
 
     def reply(self, message: Message, cut_off: bool = False) -> None:
         """Plays an assistant's message, and adds it and its answers to `messages`."""
@@ -94,6 +127,7 @@ class ToolSession:
         details.setdefault("messages", self.messages)
         details.setdefault("unusable_replies", 0)
         self.messages.append(message)
+        self._stopped_by = None
         if calls := message.get("tool_calls"):
             self.messages.extend([self._answer_call(call) for call in calls])
         else:
@@ -109,7 +143,10 @@ class ToolSession:
 
     def _answer_call(self, call: dict[str, Any]) -> Message:
         function = call["function"]
-        text = self.call(function["name"], function.get("arguments"))
+        if self._stopped_by and not self.done:
+            text = f"Not done: {self._stopped_by} came first."
+        else:
+            text = self.call(function["name"], function.get("arguments"))
         try:
             parse_arguments(function.get("arguments"))
         except ProtocolError:

@@ -128,12 +128,21 @@ def _method(tool: Tool) -> Callable[..., str]:
         )
         for name, t in hints.items()
     ]
-    described = [f"    {name}: {each.get('description', name)}" for name, each in fields.items()]
+    described = [f"    {name}: {_about(name, each)}" for name, each in fields.items()]
     method.__name__ = tool.name
     method.__doc__ = "\n".join([tool.description, *(["", "Args:", *described] if fields else [])])
     method.__annotations__ = hints
     method.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     return method
+
+
+def _about(name: str, schema: Mapping[str, Any]) -> str:
+    """A hint cannot name the fields of a list's objects, so the description does."""
+    items = schema.get("items", {})
+    if fields := items.get("properties"):
+        about = (f"{field} ({each.get('description', field)})" for field, each in fields.items())
+        return f"Objects with {', '.join(about)}"
+    return str(schema.get("description") or items.get("description", name))
 
 
 def _hint(schema: Mapping[str, Any]) -> Any:

@@ -9,7 +9,8 @@ from daywork.core.errors import ProtocolError, validate
 from daywork.core.registry import env_names, get_spec
 from daywork.evaluation.releases import release_needed
 from daywork.evaluation.runs import outcome_of
-from daywork.tools.schemas import call_from_action, chat_tools
+from daywork.tools.chats import chat_of
+from daywork.tools.schemas import chat_tools
 from daywork.tools.session import ToolSession
 
 # TRL has no done signal: a rollout ends when the model replies without a call.
@@ -62,15 +63,14 @@ def _played_again(record: dict[str, Any]) -> list[dict[str, Any]]:
     spec = get_spec(record["env"])
     problem = {name: record[name] for name in ("task_id", "split", "seed")}
     session = ToolSession(spec.name, **record["options"] | problem)
-    for given in record["actions"]:
-        name, arguments = call_from_action(validate(spec.action_model, given, "action"))
-        call = {"type": "function", "function": {"name": name, "arguments": arguments}}
-        session.reply({"role": "assistant", "content": "", "tool_calls": [call]})
+    actions = [validate(spec.action_model, given, "action") for given in record["actions"]]
+    texts = [session.opening, *(session.recording.step(action).text for action in actions)]
     if session.score != record["score"]:
         raise ProtocolError(
             f"it scored {record['score']}, and now scores {session.score}; run `daywork eval` again"
         )
-    return session.messages + [CLOSING] * session.done
+    messages = chat_of(actions, texts, grouped=record["agent"] == "oracle")
+    return messages + [CLOSING] * session.done
 
 
 def _as_recorded(record: dict[str, Any]) -> list[dict[str, Any]]:

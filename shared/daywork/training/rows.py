@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from daywork.evaluation.plan import Plan, make_plan
 from daywork.evaluation.runs import Job
-from daywork.tools.prompt import SYSTEM_PROMPT
+from daywork.tools.session import opening_messages
 from daywork.training.adapter import JSON_COLUMNS
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def row_of(plan: Plan, job: Job) -> dict[str, Any]:
     return {
         # TRL appends the opening text to the last message.
-        "prompt": [{"role": "system", "content": SYSTEM_PROMPT}, {"role": "user", "content": ""}],
+        "prompt": opening_messages(""),
         "environment": job.env,
         "task_id": job.task_id,
         "split": plan.split,
