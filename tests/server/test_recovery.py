@@ -139,7 +139,7 @@ def test_an_episode_survives_a_90_second_pause_of_a_blocked_client(url):
     # OpenEnv's own client cannot replay, so it shows that the session itself lived.
     from openenv.core import GenericEnvClient
 
-    add = {"command": "add", "title": "A"}
+    add, dense = {"command": "add", "title": "A"}, {"reward": "dense"}
 
     async def pause():
         with daywork.HttpClient(url, "task_manager") as http:
@@ -147,7 +147,7 @@ def test_an_episode_survives_a_90_second_pause_of_a_blocked_client(url):
                 GenericEnvClient(f"{url}/task_manager") as generic,
                 daywork.Client(url, "task_manager") as ours,
             ):
-                await generic.reset(), await ours.reset(), http.reset()
+                await generic.reset(**dense), await ours.reset(**dense), http.reset(**dense)
                 session = http.session_id
                 time.sleep(90)
                 results = await generic.step(add), await ours.step(add), http.step(add)

@@ -50,7 +50,7 @@ def test_shifts_are_dragged_and_conflicts_are_marked_where_they_occur(page, url)
     expect(page.get_by_role("region", name="Conflicts")).to_contain_text(f"{absent.name} is off")
     hours = page.get_by_role("row").filter(has=held).locator(".hours b")
     expect(hours).to_have_text(str(shift.duration_hours))
-    expect(page.locator(".log")).to_contain_text("constraint violated")
+    expect(page.locator(".log")).to_contain_text("Breaks H2")
 
     held.drag_to(keyed(page, other.id))
     at_step(page, 2)
