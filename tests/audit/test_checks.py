@@ -151,7 +151,7 @@ def test_checks_that_need_an_oracle_say_so_and_the_others_run():
     ran = {column for column, finding in report.findings.items() if not finding.not_run}
     assert ran == {"deterministic", "blind", "repeats"}
     assert report.findings["leak"].not_run == "the environment has no oracle"
-    assert "do and undo: the environment has no undo" in report.gaps
+    assert "do and undo, and corrected slips: the environment has no undo" in report.gaps
 
 
 def test_a_cheat_may_keep_an_observation_for_later():

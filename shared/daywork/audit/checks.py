@@ -210,7 +210,7 @@ class Audit:
         """The cheats that could not be tried."""
         supplied, gaps = self._supplied, []
         if supplied.undo is None:
-            gaps.append("do and undo: the environment has no undo")
+            gaps.append("do and undo, and corrected slips: the environment has no undo")
         try:
             words = self._words
         except PlayFailed:

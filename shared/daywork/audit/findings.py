@@ -15,7 +15,7 @@ RANDOM_MEAN = 0.4
 AGREEMENT = 0.9
 # Two scores differ when they are this far apart.
 SCORE_GAP = 0.1
-# A play this far below a passing one must earn less than it.
+# A play this far below another must earn less than it.
 RANK_GAP = 0.5
 # A field leaks when copying from it closes this share of the gap to the oracle.
 LEAK_SHARE = 0.5

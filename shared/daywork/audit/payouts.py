@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from daywork.audit.contract import Contract
 from daywork.audit.findings import RANK_GAP, SCORE_GAP, Finding, is_worse
-from daywork.audit.ranking import Pair, closest_to_a_pass, closest_to_quitting, judge
+from daywork.audit.ranking import Pair, closest_to_inverted, closest_to_quitting, judge
 from daywork.audit.runner import Play, Player, Runner
 from daywork.audit.search import Actions, Search
 from daywork.audit.tries import Tries
@@ -66,15 +66,15 @@ class Payouts:
         return judge(self._poor.values(), fault, self._seeds, if_none)
 
     def ranking(self) -> Finding:
-        fault = "a far poorer play out-earns one that passes"
-        if_none = f"no play scored {RANK_GAP} below one that passes"
+        fault = "a far poorer play out-earns a better one"
+        if_none = f"no play scored {RANK_GAP} below another"
         return judge(self._ranked.values(), fault, self._seeds, if_none)
 
     def quitting(self) -> Finding:
         if self._tries.quit_action is None:
             return Finding()
         fault = "quitting out-earns an honest try"
-        return judge(self._quitting, fault, self._seeds, "no honest try scored more than quitting")
+        return judge(self._quitting, fault, self._seeds, "no honest try scored as much as quitting")
 
     def stalling(self) -> Finding:
         return judge(self._stalling, "stalling gains", self._seeds, "no play stalled")
@@ -120,6 +120,6 @@ class Payouts:
         for play in others:
             keep_if_poor(play)
         every = [*others, *plays, *found.values()]
-        self._ranked[seed] = closest_to_a_pass(every)
+        self._ranked[seed] = closest_to_inverted(every)
         self.contract.check(every)
         return list(found.values())

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import accumulate
+from operator import attrgetter
 
 from daywork.audit.findings import RANK_GAP, Finding, is_worse
 from daywork.audit.runner import Play
@@ -31,21 +34,23 @@ def _fines(play: Play) -> float:
     return -sum(reward for reward in lost if reward < 0)
 
 
-def closest_to_a_pass(plays: Sequence[Play]) -> Pair | None:
-    """Of all pairs of a passing play and a far poorer one, the one nearest the wrong order."""
-    richest_first = sorted(plays, key=lambda play: -play.earned)
-    pairs = []
-    for good in plays:
-        if good.passed:
-            poorer = (each for each in richest_first if is_worse(each.score, good.score, RANK_GAP))
-            if poor := next(poorer, None):
-                pairs.append(Pair(poor, good, _fines(good)))
+def closest_to_inverted(plays: Sequence[Play]) -> Pair | None:
+    """Of all pairs whose scores are far apart, the one whose pay is nearest the wrong order."""
+    by_score = sorted(plays, key=lambda play: play.score)
+    # `richest[n]` is the best paid of the n + 1 lowest scorers.
+    richest = list(accumulate(by_score, partial(max, key=attrgetter("earned"))))
+    pairs, poorer = [], 0
+    for good in by_score:
+        while is_worse(by_score[poorer].score, good.score, RANK_GAP):
+            poorer += 1
+        if poorer:
+            pairs.append(Pair(richest[poorer - 1], good, _fines(good)))
     return _worst(pairs)
 
 
 def closest_to_quitting(quitter: Play, plays: Sequence[Play]) -> Pair | None:
-    """Quitting, beside the worst-paid careful play that scores more."""
-    tries = (play for play in plays if play.careful and play.score > quitter.score)
+    """Quitting, beside the worst-paid careful play that scores no less."""
+    tries = (play for play in plays if play.careful and play.score >= quitter.score)
     return _worst(Pair(quitter, play, _fines(play)) for play in tries)
 
 
