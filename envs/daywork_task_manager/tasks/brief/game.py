@@ -35,6 +35,9 @@ class BriefGame(PlanningGame):
         move = super().apply(action)
         if action.command in ("add", "delete"):
             self.settle()
+        # News on the last step could not be acted on, so it must not count against the agent.
+        elif action.command == "complete" and not self.finished:
+            move.news = self._deliver()
         return move
 
     def mistakes(self, row: TaskRow, job: Job) -> list[str]:
@@ -51,9 +54,7 @@ class BriefGame(PlanningGame):
         index = self.open_job(row)
         said = self._waste_time(row) if index is None else self._judge_and_do(row, index)
         self.settle()
-        said += f" Today is {with_weekday(self.today)}."
-        # News on the last step could not be acted on, so it must not count against the agent.
-        return said if self.finished else said + self._deliver()
+        return f"{said} Today is {with_weekday(self.today)}."
 
     def _judge_and_do(self, row: TaskRow, index: int) -> str:
         job = self.progress.open[index]
@@ -72,12 +73,13 @@ class BriefGame(PlanningGame):
         return f"{self.mark_completed(row, 0, False)} It was not yours to do."
 
     def _deliver(self) -> str:
+        """Chatter is news too: otherwise the stop would tell which messages matter."""
         read = self.progress.news_read
         if not self.progress.read_news():
             return ""
         messages = [each for batch in self._later[read : self.progress.news_read] for each in batch]
         self.inbox += messages
-        return "\n".join(["\nNew messages:", *messages])
+        return "\n".join(messages)
 
     def made_up_rows(self) -> list[TaskRow]:
         """The open entries that stand for no real work."""
