@@ -42,7 +42,9 @@ class DisruptedGame(RosterGame):
         return super().fields() | {"disruptions_left": len(self._to_come)}
 
     def _submit(self) -> Move:
-        return Move(f"{self._disrupt()} {self._standing()}") if self._to_come else super()._submit()
+        if not self._to_come:
+            return super()._submit()
+        return Move("Submitted.", news=f"{self._disrupt()} {self._standing()}")
 
     def _disrupt(self) -> str:
         """Bring the next disruption. What it breaks is not charged."""
