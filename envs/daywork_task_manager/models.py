@@ -30,7 +30,7 @@ class TaskManagerAction(DayworkAction):
     )
     verb_field: ClassVar[str] = "command"
     verbs: ClassVar[dict[str, Verb]] = {
-        "add": Verb("Add tasks to the list.", ("title",), _DETAILS, many="tasks"),
+        "add": Verb("Add tasks, prerequisites first.", ("title",), _DETAILS, many="tasks"),
         "complete": Verb(
             "Do tasks, in this order. This cannot be undone.", ("title",), many="titles"
         ),

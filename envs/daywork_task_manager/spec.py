@@ -13,11 +13,20 @@ from daywork_task_manager.tasks.config import (
 from daywork_task_manager.tasks.drills import DRILLS
 
 _DRILLS = tuple(
-    Task(name, f"Drill. {DRILLS[name].goal}", name, steps, 1.0, config=DrillConfig, drill=True)
+    Task(
+        name,
+        f"Drill. {DRILLS[name].goal}",
+        name,
+        steps,
+        1.0,
+        version=2,
+        config=DrillConfig,
+        drill=True,
+    )
     for name, steps in (("easy", 20), ("medium", 30), ("hard", 40))
 )
 
-_planning = partial(Task, target_score=PASS_SCORE, challenge=True)
+_planning = partial(Task, target_score=PASS_SCORE, version=2, challenge=True)
 _PLANNING = (
     _planning(
         "plan",
@@ -32,7 +41,6 @@ _PLANNING = (
         "hard",
         40,
         config=BriefConfig,
-        version=2,
     ),
     _planning(
         "brief_live",
@@ -40,7 +48,6 @@ _PLANNING = (
         "hard",
         70,
         config=LiveConfig,
-        version=2,
     ),
 )
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from daywork_task_manager.players.greedy import unused_chore
 from daywork_task_manager.tasks.brief.game import BriefGame
-from daywork_task_manager.tasks.drills import HIGH_TASKS_NEEDED, DrillGame
+from daywork_task_manager.tasks.drills import DrillGame
+from daywork_task_manager.tasks.goals import HIGH_TASKS_NEEDED
 from daywork_task_manager.tasks.plan.game import PlanningGame
 from daywork_task_manager.tasks.plan.score import plan_ahead
 from daywork_task_manager.world.problem import Job

@@ -9,6 +9,8 @@ from daywork.core.spec import Config
 
 DEFAULT_TODAY = date(2026, 4, 1)
 PASS_SCORE = 0.9
+# A plan with anything missing, broken or made up scores under this, so it never passes.
+FLAWED_PLAN_CEILING = 0.8
 
 
 def _iso_date(value: Any) -> date:

@@ -1,20 +1,38 @@
 """The rules as a model reads them, and the lines of the text view."""
 
+from daywork_task_manager.tasks.config import FLAWED_PLAN_CEILING, PASS_SCORE
 from daywork_task_manager.world.problem import Job
 from daywork_task_manager.world.rules import NO_DEADLINE, TaskRow, quoted
 
 _EDITING = (
-    "Commands: add(title, priority, deadline, depends_on), update(title, and the fields to set), "
-    "delete(title), complete(title), list, submit (ends the episode).\n"
+    "Commands: add or update (title, priority, deadline, depends_on), delete or complete (title), "
+    "list, submit (ends the episode).\n"
     'priority is Low, Normal (default) or High. deadline is YYYY-MM-DD or "none"; the due day is '
-    "on time. depends_on lists titles already on the list. A completed task cannot be changed, "
+    "on time. depends_on lists titles added earlier. A completed task cannot be changed, "
     "and a prerequisite cannot be deleted."
 )
+_TIMELINESS = (
+    "Timeliness is 1 at the best known order's cost, falling in a line to 0 at a random order's. "
+    "A task skipped, or done before a prerequisite, is also charged as if it finished last."
+)
+
+
+def _scoring(*factors: str) -> str:
+    return f"Score = {' x '.join(factors)}; {PASS_SCORE} passes. {_TIMELINESS}"
+
+
+def _completeness(out_of: str) -> str:
+    return (
+        f"Completeness is 1 with no fault, else {FLAWED_PLAN_CEILING} x tasks done in order / "
+        f"{out_of}."
+    )
+
 
 PLAN_RULES = (
-    "Do every task with complete(title), each after its prerequisites. A task moves the clock by "
-    "its days. Ending past its due day costs weight x days late. Choose the order with the least "
-    "total cost. Skipping a task or a prerequisite costs more. The list cannot be edited."
+    "Complete every task, by title, each after its prerequisites. A task moves the clock by its "
+    "days. Ending past its due day costs weight x days late. Choose the order with the least total "
+    "cost. The list cannot be edited.\n"
+    f"{_scoring('timeliness', 'completeness')} {_completeness('all tasks')}"
 )
 
 BRIEF_RULES = f"""\
@@ -26,21 +44,23 @@ Sunday. "The Friday after" or "before" a day is never that day itself. A deadlin
 moves with the event. A task is High if much is at stake, Low if little is, else Normal. \
 Its prerequisites are just those that the messages state, completed or not.
 Doing: completing a task moves the clock by the days it takes; weekends count. Each day late \
-costs 1 (Low), 2 (Normal) or 4 (High). Keep the total low. Skipping a task or a prerequisite costs \
-more.
-When you complete a task, its priority, deadline and depends_on are checked against the messages, \
-and mistakes lower the score. So does any other entry that you complete or leave on the list."""
+costs 1 (Low), 2 (Normal) or 4 (High). Keep the total low.
+{_scoring("timeliness", "completeness", "capture")} {_completeness("(real + made-up tasks)")} \
+An entry that is not your work is made up, whether you complete it (1 day) or leave it on the \
+list. Capture is the share of priority, deadline and depends_on fields that match the messages \
+when you complete a task."""
 
 LIVE_RULES = (
-    f"{BRIEF_RULES}\nNew messages arrive as the clock moves. Add, update and delete to match them. "
-    "They change nothing about a task already completed."
+    f"{BRIEF_RULES}\nNew messages arrive as News when the clock moves. "
+    "Add, update and delete to match them. They change nothing about a task already completed."
 )
 
 
-def drill_rules(goal: str) -> str:
+def drill_rules(goal: str, scale: float, cap: int, table: str) -> str:
     return (
         f"Keep a task list; you make up the tasks. Goal: {goal}\n{_EDITING}\n"
-        "The date stands still. Completing late or before a prerequisite is penalised."
+        f"The date stands still. Only the goal passes, and scores 1. Short of it the score is "
+        f"{scale:g} x points: {table}. Only the first {cap} tasks earn."
     )
 
 
@@ -65,13 +85,9 @@ def plan_line(job: Job, waiting_for: list[str]) -> str:
     return f"{quoted(job.title)}: {size}, {due}{_after(waiting_for)}"
 
 
-def plan_summary(figures: dict[str, float]) -> str:
-    said = f"Cost {amount(figures['cost'])}; the reference is {amount(figures['reference_cost'])}."
-    faults = {
-        "Unfinished": figures["unfinished"],
-        "Before a prerequisite": figures["dependency_violations"],
-        "Made up": figures["made_up"],
-    }
+def plan_summary(cost: float, reference: float, left: int, broken: int, made_up: int) -> str:
+    said = f"Cost {amount(cost)}; the reference is {amount(reference)}."
+    faults = {"Unfinished": left, "Before a prerequisite": broken, "Made up": made_up}
     return said + "".join(f" {name}: {count}." for name, count in faults.items() if count)
 
 

@@ -1,16 +1,19 @@
 """The briefs, where the agent enters the work from prose before doing it."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from daywork.core.game import Move
+from daywork.core.game import Mistake, Move
 from daywork.core.spec import Task
 from daywork_task_manager.tasks import text
+from daywork_task_manager.tasks.brief import explain
 from daywork_task_manager.tasks.brief.dates import with_weekday
 from daywork_task_manager.tasks.brief.writer import Brief
+from daywork_task_manager.tasks.plan.explain import as_if_last
 from daywork_task_manager.tasks.plan.game import PlanningGame
 from daywork_task_manager.tasks.plan.score import CostScale
 from daywork_task_manager.world.problem import Job, PlanProblem
-from daywork_task_manager.world.rules import TaskList, TaskRow, title_key
+from daywork_task_manager.world.rules import TaskList, TaskRow, quoted, title_key
 
 if TYPE_CHECKING:
     from daywork_task_manager.models import TaskManagerAction
@@ -25,8 +28,11 @@ class BriefGame(PlanningGame):
     def __init__(self, task: Task, problem: PlanProblem, scale: CostScale, brief: Brief) -> None:
         super().__init__(task, problem, scale, TaskList())
         self.inbox = list(brief.opening)
-        self._later = brief.later
+        self._brief = brief
         self._facts_judged = self._facts_wrong = 0
+        # Completed entries to explain at the end, each with what had been said by then.
+        self._misread: list[tuple[TaskRow, Job, list[str], explain.Evidence]] = []
+        self._wasted: list[tuple[TaskRow, explain.Evidence]] = []
 
     def rules(self) -> str:
         return text.LIVE_RULES if self.problem.news else text.BRIEF_RULES
@@ -61,6 +67,8 @@ class BriefGame(PlanningGame):
         wrong = self.mistakes(row, job)
         self._facts_judged += FACTS_A_TASK
         self._facts_wrong += len(wrong)
+        if wrong:
+            self._misread.append((row, job, wrong, self._evidence()))
         row["duration_days"], row["weight"] = job.duration, job.weight
         said = self.do_job(row, index)
         return f"{said} Entered wrongly: {', '.join(wrong)}." if wrong else said
@@ -68,6 +76,7 @@ class BriefGame(PlanningGame):
     def _waste_time(self, row: TaskRow) -> str:
         self.progress.day += MADE_UP_DAYS
         self.scorer.wasted += 1
+        self._wasted.append((row, self._evidence()))
         self.scorer.move_last_day(MADE_UP_DAYS)
         row["duration_days"], row["weight"] = MADE_UP_DAYS, 0
         return f"{self.mark_completed(row, 0, False)} It was not yours to do."
@@ -77,7 +86,8 @@ class BriefGame(PlanningGame):
         read = self.progress.news_read
         if not self.progress.read_news():
             return ""
-        messages = [each for batch in self._later[read : self.progress.news_read] for each in batch]
+        batches = self._brief.later[read : self.progress.news_read]
+        messages = [each for batch in batches for each in batch]
         self.inbox += messages
         return "\n".join(messages)
 
@@ -90,6 +100,45 @@ class BriefGame(PlanningGame):
         factors = super().factors()
         factors["capture"] = 1 - self._facts_wrong / self._facts_judged if self._facts_judged else 0
         return factors
+
+    def figures(self) -> dict[str, float]:
+        return super().figures() | {
+            "made_up": self.scorer.made_up,
+            "facts_checked": self._facts_judged,
+            "facts_wrong": self._facts_wrong,
+        }
+
+    def explain_factors(self) -> Iterator[str]:
+        yield from super().explain_factors()
+        yield explain.capture(self._facts_judged, self._facts_wrong)
+
+    def explain_mistakes(self) -> Iterator[Mistake]:
+        yield from super().explain_mistakes()
+        for misread in self._misread:
+            yield from explain.wrong_facts(*misread)
+
+    def missed(self, index: int) -> Mistake:
+        title = self.problem.jobs[index].title
+        row, charged = self.tasks.get(title), as_if_last(self.scorer, index)
+        if index not in self.progress.open:
+            what = "was still to be asked for when the episode ended"
+        elif row is None:
+            what = "was yours to do, but was not on the list"
+        elif row["completed"]:
+            what = "was completed before it was asked for, which does not count"
+        else:
+            what = "was on the list, but was never done"
+        said = f"{quoted(title)} {what}. {charged}.{self._evidence().request_for(title)}"
+        return Mistake("task missed", said, (row["title"] if row else title,))
+
+    def made_up_entries(self) -> Iterator[Mistake]:
+        for wasted in self._wasted:
+            yield explain.no_work(*wasted)
+        for row in self.made_up_rows():
+            yield explain.no_work(row, self._evidence())
+
+    def _evidence(self) -> explain.Evidence:
+        return explain.Evidence(self.problem, self._brief, self.progress.news_read)
 
     def settle(self) -> None:
         self.scorer.open_entries = self.counts["tasks_added"] - self.counts["tasks_completed"]

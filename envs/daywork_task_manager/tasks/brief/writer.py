@@ -8,7 +8,7 @@ from daywork_task_manager.tasks import text
 from daywork_task_manager.tasks.brief import dates
 from daywork_task_manager.tasks.brief.phrases import EVENTS, NAMES, PEOPLE, phrases
 from daywork_task_manager.world.problem import Job, News, PlanProblem
-from daywork_task_manager.world.rules import quoted
+from daywork_task_manager.world.rules import quoted, title_key
 
 # The opening messages were sent over this many days, the last of them today.
 _DAYS_BACK = 5
@@ -17,10 +17,23 @@ _CORRECTED_SHARE = 0.2
 _SAID_ANYWAY_SHARE = 0.5
 
 
+class Statement(NamedTuple):
+    """One sentence about a title, kept so that an explanation can quote it."""
+
+    time: float
+    sender: str
+    # A key of `phrases`.
+    kind: str
+    sentence: str
+
+
 class Brief(NamedTuple):
     opening: list[str]
     # The messages of each item of the problem's news.
     later: list[list[str]]
+    # By `title_key`.
+    statements: dict[str, list[Statement]]
+    events: dict[str, date]
 
 
 def decoys_needed(tasks: int) -> int:
@@ -34,7 +47,7 @@ def write_brief(rng: Random, problem: PlanProblem, decoys: list[str], held_out: 
     opening = writer.opening(decoys[len(kept_back) :])
     decoy_day = rng.choice(problem.news).day if problem.news else None
     later = [writer.news(n, kept_back if n.day == decoy_day else []) for n in problem.news]
-    return Brief(opening, later)
+    return Brief(opening, later, writer.statements, writer.events)
 
 
 class _Writer:
@@ -44,7 +57,8 @@ class _Writer:
         self._rng, self._problem = rng, problem
         self._phrases = phrases(held_out)
         self._outbox: list[tuple[float, str]] = []
-        self._events: dict[str, date] = {}
+        self.events: dict[str, date] = {}
+        self.statements: dict[str, list[Statement]] = {}
         self._last_due = max(job.due or 1 for job in problem.jobs)
         # Who first wrote about each title, and when. Later word on it comes from the same person.
         self._first_message: dict[str, tuple[str, float]] = {}
@@ -91,7 +105,7 @@ class _Writer:
             self._send(moved, sender, said)
         said = self._say("event", event=event, date=self._date(first_said, time, False))
         self._send(time, sender, said)
-        self._events[event] = self._problem.date_of(day)
+        self.events[event] = self._problem.date_of(day)
 
     def _ask(self, job: Job) -> None:
         """Real work. At first it may be given the wrong deadline, or be someone else's."""
@@ -121,26 +135,30 @@ class _Writer:
 
     def _introduce(self, job: Job, opener: str) -> None:
         rng, task, (sender, time) = self._rng, quoted(job.title), self._first_message[job.title]
+
+        def state(kind: str, **slots: str) -> str:
+            return self._state(job.title, time, sender, kind, **slots)
+
         span = text.days(job.duration).replace(str(job.duration), dates.spelled(job.duration))
         details = [self._say("duration", span=span)]
         if job.due is not None:
-            details.append(self._say("deadline", date=self._date(job.due, time)))
+            details.append(state("deadline", date=self._date(job.due, time)))
         elif rng.random() < _SAID_ANYWAY_SHARE:
-            details.append(self._say("no_deadline"))
+            details.append(state("no_deadline"))
         if job.priority != "Normal" or rng.random() < _SAID_ANYWAY_SHARE:
-            details.append(self._say(job.priority))
+            details.append(state(job.priority))
         rng.shuffle(details)
         # Sentences with another title come last, so "it" can only be this task.
         kind = "needs"
         for other in (self._problem.jobs[index].title for index in job.after):
             if self._first_message[other][1] < time:
-                details.append(self._say(kind, task=task, other=quoted(other)))
+                details.append(state(kind, task=task, other=quoted(other)))
                 kind = "link"
             else:
                 self._follow_up(
                     job, self._time_after(job.title, other), "link", other=quoted(other)
                 )
-        opening = self._say(opener, task=task, who=self._colleague(sender))
+        opening = state(opener, task=task, who=self._colleague(sender))
         self._send(time, sender, " ".join([opening, *details]))
 
     def _move(self, job: Job, due: int, time: float) -> None:
@@ -154,13 +172,24 @@ class _Writer:
     def _chatter(self, time: float) -> None:
         rng, sender = self._rng, self._rng.choice(PEOPLE)
         day = self._date(int(time // 1) + rng.randint(1, 14), time)
-        said = self._say("chatter", name=quoted(rng.choice(NAMES)), date=day)
+        name = rng.choice(NAMES)
+        said = self._say("chatter", name=quoted(name), date=day)
+        if name in said:
+            self._keep(name, Statement(time, sender, "chatter", said))
         self._send(time, sender, said)
 
     def _follow_up(self, job: Job, time: float, kind: str, **slots: str) -> None:
         sender = self._first_message[job.title][0]
-        said = self._say(kind, task=quoted(job.title), who=self._colleague(sender), **slots)
-        self._send(time, sender, said)
+        slots |= {"task": quoted(job.title), "who": self._colleague(sender)}
+        self._send(time, sender, self._state(job.title, time, sender, kind, **slots))
+
+    def _state(self, title: str, time: float, sender: str, kind: str, **slots: str) -> str:
+        sentence = self._say(kind, **slots)
+        self._keep(title, Statement(time, sender, kind, sentence))
+        return sentence
+
+    def _keep(self, title: str, statement: Statement) -> None:
+        self.statements.setdefault(title_key(title), []).append(statement)
 
     def _time_after(self, *titles: str) -> float:
         return self._rng.uniform(max(self._first_message[title][1] for title in titles), 1)
@@ -177,7 +206,7 @@ class _Writer:
         rng, target = self._rng, self._problem.date_of(day)
         wordings = []
         if by_event and rng.random() < 0.6:
-            event, held = min(self._events.items(), key=lambda each: abs(each[1] - target))
+            event, held = min(self.events.items(), key=lambda each: abs(each[1] - target))
             wordings = dates.event_wordings(target, event, held)
         kind, slots = rng.choice(wordings or dates.plain_wordings(target, self._sent(time)))
         return rng.choice(self._phrases[kind]).format_map(slots)

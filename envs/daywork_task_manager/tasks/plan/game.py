@@ -1,16 +1,18 @@
 """The planning tasks, where the environment supplies the work."""
 
+from collections.abc import Iterator
 from math import prod
 from typing import TYPE_CHECKING
 
 from daywork.core.errors import Refusal
-from daywork.core.game import Move, Verdict
+from daywork.core.game import Mistake, Move, Verdict
 from daywork.core.spec import Task
 from daywork_task_manager.tasks import text
 from daywork_task_manager.tasks.list_game import ListGame
+from daywork_task_manager.tasks.plan import explain
 from daywork_task_manager.tasks.plan.score import CostScale, Scorer
 from daywork_task_manager.world.problem import PlanProblem, Progress
-from daywork_task_manager.world.rules import TaskList, TaskRow, new_row, title_key
+from daywork_task_manager.world.rules import TaskList, TaskRow, new_row, quoted, title_key
 
 if TYPE_CHECKING:
     from daywork_task_manager.models import TaskManagerAction
@@ -38,7 +40,7 @@ class PlanningGame(ListGame):
     def do_job(self, row: TaskRow, index: int) -> str:
         job = self.progress.open[index]
         days_late = self.progress.do(index)
-        in_order = self.scorer.record(index, job)
+        in_order = self.scorer.record(index, job, days_late)
         self.finished = not self.scorer.left
         return self.mark_completed(row, days_late, not in_order)
 
@@ -58,18 +60,51 @@ class PlanningGame(ListGame):
         if not self._closed:
             # The other figures would tell how much work there is, and how cheaply it can be done.
             cost, summary = self.progress.cost, f"Cost {text.amount(self.progress.cost)} so far."
-            return Verdict(passed, {"cost": cost, **self.counts}, summary)
+            return Verdict(passed, {"cost": cost}, summary)
         scorer = self.scorer
-        breakdown = {
+        summary = text.plan_summary(
+            scorer.cost,
+            scorer.scale.reference,
+            len(scorer.left),
+            len(scorer.broken),
+            scorer.made_up,
+        )
+        return Verdict(passed, self.figures() | self.factors(), summary)
+
+    def figures(self) -> dict[str, float]:
+        """What the factors are worked out from."""
+        scorer = self.scorer
+        return {
             "cost": scorer.cost,
             "reference_cost": scorer.scale.reference,
             "random_cost": scorer.scale.typical,
-            **self.factors(),
-            "unfinished": len(scorer.left),
-            "made_up": scorer.made_up,
-            **self.counts,
+            "done_in_order": scorer.done_in_order,
+            "real_tasks": scorer.real_tasks,
         }
-        return Verdict(passed, breakdown, text.plan_summary(breakdown))
+
+    def explain_score(self) -> Iterator[str]:
+        yield explain.product(self.factors(), self.score)
+        yield from self.explain_factors()
+        if self.scorer.timeliness < 1 or self.scorer.completeness < 1:
+            yield explain.reference_order(self.problem, self.scorer)
+
+    def explain_factors(self) -> Iterator[str]:
+        yield from explain.timeliness(self.scorer)
+        yield explain.completeness(self.scorer)
+
+    def explain_mistakes(self) -> Iterator[Mistake]:
+        for index in explain.dearest_first(self.scorer, self.scorer.left):
+            yield self.missed(index)
+        yield from explain.broken_prerequisites(self.problem, self.scorer)
+        yield from self.made_up_entries()
+        yield from explain.costly_order(self.problem, self.scorer)
+
+    def missed(self, index: int) -> Mistake:
+        title, charged = self.problem.jobs[index].title, explain.as_if_last(self.scorer, index)
+        return Mistake("task missed", f"{quoted(title)} was never done. {charged}.", (title,))
+
+    def made_up_entries(self) -> Iterator[Mistake]:
+        return iter(())
 
 
 class PlanGame(PlanningGame):

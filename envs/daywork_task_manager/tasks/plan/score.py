@@ -3,18 +3,19 @@
 from random import Random
 from typing import NamedTuple
 
+from daywork_task_manager.tasks.config import FLAWED_PLAN_CEILING
 from daywork_task_manager.tasks.plan import search
 from daywork_task_manager.world.problem import Job, PlanProblem, Progress, subproblem
 
 RANDOM_ORDERS = 20
-# A plan with anything missing, broken or made up scores under this, so it never passes.
-FLAWED_PLAN_CEILING = 0.8
 
 
 class CostScale(NamedTuple):
     reference: float
     # The mean cost of random orders that keep the prerequisites.
     typical: float
+    # What each job costs in the reference, in the order in which it does them.
+    charges: dict[int, float]
 
 
 def plan_ahead(progress: Progress) -> list[int]:
@@ -30,17 +31,18 @@ def measure(problem: PlanProblem) -> CostScale:
     total = 0.0
     for _ in range(RANDOM_ORDERS):
         total += _random_cost(problem, rng)
-    return CostScale(_reference_cost(problem), total / RANDOM_ORDERS)
+    reference, charges = _reference(problem)
+    return CostScale(reference, total / RANDOM_ORDERS, charges)
 
 
-def _reference_cost(problem: PlanProblem) -> float:
-    progress = Progress(problem)
+def _reference(problem: PlanProblem) -> tuple[float, dict[int, float]]:
+    progress, charges = Progress(problem), {}
     while progress.open:
         for index in plan_ahead(progress):
-            progress.do(index)
+            charges[index] = problem.jobs[index].weight * progress.do(index)
             if progress.read_news():
                 break
-    return progress.cost
+    return progress.cost, charges
 
 
 def _random_cost(problem: PlanProblem, rng: Random) -> float:
@@ -70,33 +72,45 @@ class Scorer:
         # The entries completed that were no real work, and all entries still open.
         self.wasted = self.open_entries = 0
         self._progress = progress
-        self._owed = len(self.left)
-        # Whether each finished job came after all its prerequisites.
-        self._in_order: dict[int, bool] = {}
-        self._broken: list[Job] = []
+        self.real_tasks = len(self.left)
+        # What each finished job's lateness cost.
+        self.charges: dict[int, float] = {}
+        # For each job done too early, a prerequisite that was still open.
+        self.broken: dict[int, int] = {}
+        self._final = dict(self.left)
         self._last_day = 0
-        self._left_cost = self._broken_cost = 0.0
+        self.left_cost = self.broken_cost = 0.0
         self.move_last_day(sum(job.duration for job in self.left.values()))
 
     def move_last_day(self, days: int) -> None:
         self._last_day += days
-        self._left_cost = self._charge(*self.left.values())
-        self._broken_cost = self._charge(*self._broken)
+        self.left_cost = self.charge(*self.left.values())
+        self.broken_cost = self.charge(*map(self.final_job, self.broken))
 
-    def record(self, index: int, job: Job) -> bool:
+    def final_job(self, index: int) -> Job:
+        """The job as it is charged."""
+        return self._final[index]
+
+    def record(self, index: int, job: Job, days_late: int) -> bool:
         """Count a finished job, and say whether it came after all its prerequisites."""
         if index in self.left:
             job = self.left.pop(index)
-            self._left_cost = self._left_cost - self._charge(job) if self.left else 0
+            self.left_cost = self.left_cost - self.charge(job) if self.left else 0
         else:
             # It would have been cancelled later, but it was real work when it was done.
-            self._owed += 1
+            self.real_tasks += 1
+            self._final[index] = job
             self.move_last_day(job.duration)
-        in_order = self._in_order[index] = self._prerequisites_done(job)
-        if not in_order:
-            self._broken.append(job)
-            self._broken_cost += self._charge(job)
-        return in_order
+        self.charges[index] = job.weight * days_late
+        missing = self._open_prerequisite(job)
+        if missing is not None:
+            self.broken[index] = missing
+            self.broken_cost += self.charge(job)
+        return missing is None
+
+    @property
+    def done_in_order(self) -> int:
+        return len(self.charges) - len(self.broken)
 
     @property
     def made_up(self) -> int:
@@ -104,13 +118,17 @@ class Scorer:
         return self.wasted + max(0, self.open_entries - len(self.left))
 
     @property
+    def lateness(self) -> float:
+        return self._progress.cost
+
+    @property
     def cost(self) -> float:
-        return self._progress.cost + self._left_cost
+        return self._progress.cost + self.left_cost + self.broken_cost
 
     @property
     def timeliness(self) -> float:
         """1 at the reference cost or under, falling in a line to 0 at a random order's."""
-        cost, (reference, typical) = self.cost + self._broken_cost, self.scale
+        cost, (reference, typical, _) = self.cost, self.scale
         # The allowance is for fractional weights, whose sum depends on the order of adding.
         if cost <= reference * (1 + 1e-12) + 1e-9:
             return 1.0
@@ -119,23 +137,23 @@ class Scorer:
     @property
     def completeness(self) -> float:
         """The real tasks done in order, out of the real and the made-up ones."""
-        done, owed = len(self._in_order) - len(self._broken), self._owed + self.made_up
+        done, owed = self.done_in_order, self.real_tasks + self.made_up
         return 1.0 if done == owed else FLAWED_PLAN_CEILING * done / owed
 
-    def _charge(self, *jobs: Job) -> float:
+    def charge(self, *jobs: Job) -> float:
         charge = 0.0
         for job in jobs:
             charge += job.weight * job.days_late(self._last_day)
         return charge
 
-    def _prerequisites_done(self, job: Job) -> bool:
+    def _open_prerequisite(self, job: Job) -> int | None:
         """At any depth. Otherwise skipping one prerequisite would unlock all that follows it."""
         stack, seen = list(job.after), set()
         while stack:
             index = stack.pop()
-            if index not in self._in_order:
-                return False
-            if not self._in_order[index] and index not in seen:
+            if index not in self.charges:
+                return index
+            if index in self.broken and index not in seen:
                 seen.add(index)
                 stack += self._progress.problem.jobs[index].after
-        return True
+        return None
