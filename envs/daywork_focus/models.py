@@ -31,36 +31,30 @@ class FocusAction(DayworkAction):
                     "minutes": 5,
                     "reasoning": "I am fresh and the load is 0.00, so I start to focus.",
                 },
-                {
-                    "action_type": "block_app",
-                    "app_name": "Instagram",
-                    "reasoning": "Instagram would tempt me, so I block it.",
-                },
-                {"action_type": "take_break", "minutes": 2, "reasoning": ""},
+                {"action_type": "block_app", "app_name": "Instagram"},
+                {"action_type": "take_break", "minutes": 2},
             ]
         }
     )
 
     verbs: ClassVar[dict[str, Verb]] = {
-        "focus": Verb("Work on the first open task", ("reasoning",), ("minutes",)),
-        "block_app": Verb("Block an app for the day", ("reasoning", "app_name")),
-        "take_break": Verb("Rest, to lower load", ("reasoning",), ("minutes",)),
-        "defer_event": Verb("Put the message off", ("reasoning",)),
-        "respond_to_event": Verb("Answer the message now", ("reasoning",), ("response_text",)),
-        "plan_day": Verb("Set the order of today's tasks", ("reasoning", "day_plan")),
-        "adjust_energy": Verb("Snack or stretch", ("reasoning",)),
-        "check_app": Verb("Give in to an app", ("reasoning",), ("app_name",)),
-        "quit_session": Verb("Give up and end the episode", ("reasoning",)),
+        "focus": Verb("Work", (), ("minutes", "reasoning")),
+        "block_app": Verb("Close an app for the day", ("app_name",)),
+        "take_break": Verb("Rest", (), ("minutes",)),
+        "defer_event": Verb("Put the message off", (), ("reasoning",)),
+        "respond_to_event": Verb("Answer the message", (), ("reasoning",)),
+        "plan_day": Verb("Order today's tasks, by name", ("day_plan",)),
+        "adjust_energy": Verb("Snack"),
+        "check_app": Verb("Give in to an app"),
+        "quit_session": Verb("Give up"),
     }
 
     action_type: Annotated[ActionType, AnyCase]
-    reasoning: Text = Field(description="Why, in a sentence")
-    app_name: Name | None = Field(default=None, description="An app's name")
+    reasoning: Text = ""
+    app_name: Name | None = None
     response_text: Text | None = Field(default=None, description="Your reply; not graded")
-    day_plan: list[Name] | None = Field(
-        default=None, max_length=20, description="Task names, first to last"
-    )
-    minutes: int | None = Field(default=1, ge=1, le=LONGEST_ACTION, description="How long")
+    day_plan: list[Name] | None = Field(default=None, max_length=20)
+    minutes: int | None = Field(default=1, ge=1, le=LONGEST_ACTION)
 
 
 class Deadline(BaseModel):

@@ -142,7 +142,7 @@ def test_a_message_that_arrives_during_a_refusal_is_shown(student):
     assert episode.world.event.message.description in observation["text"]
 
 
-@pytest.mark.parametrize("fields", [{"reasoning": None}, {"minutes": 0}, {"minutes": 11}])
+@pytest.mark.parametrize("fields", [{"reasoning": None}, {"minutes": 0}, {"minutes": 61}])
 def test_a_malformed_action_names_its_field(student, fields):
     with pytest.raises(ProtocolError, match=next(iter(fields))):
         student().do("focus", **fields)
@@ -181,12 +181,10 @@ def test_snacks_help_less_each_time(student):
 
 def test_a_night_restores_only_part_of_the_energy(student):
     episode = student("task_3")
-    work(episode, 79)
-    evening = episode.typed().day_context.energy_level
-    episode.do("take_break")
-    morning = episode.typed().day_context
-    assert morning.day_number == 2
-    assert evening < morning.energy_level < 1
+    while episode.world.day_number == 1:
+        evening = episode.typed().day_context.energy_level
+        episode.do("focus")
+    assert evening < episode.typed().day_context.energy_level < 1
 
 
 def test_checking_an_app_costs_reward_score_and_the_pass(student):
@@ -232,7 +230,7 @@ def test_hints_show_the_answer_and_change_nothing_else(student):
             assert hint.correct_action == action["action_type"]
             assert hint.description == event.description
         assert plain.step(action)["reward"] == hinted.step(action)["reward"]
-    assert (plain.grade()["breakdown"]["hints"], hinted.grade()["breakdown"]["hints"]) == (0, 1)
+    assert ["hints" in each.grade()["summary"] for each in (plain, hinted)] == [False, True]
 
 
 @pytest.mark.parametrize("task_id", ["task_1", "task_2", "task_3"])

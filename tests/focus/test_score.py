@@ -54,7 +54,7 @@ def test_a_pass_is_the_goal_that_the_task_states(student, task, seed, noise, che
     in_hand = got["deadlines"] == 1 and got["events"] >= 0.8
     goal = {
         "task_1": not checks_an_app and got["events"] == 1,
-        "task_2": in_hand and got["peak_load"] < 0.85,
+        "task_2": in_hand and got.get("peak_load", 1) < 0.85,
         "task_3": in_hand and not checks_an_app,
     }[task]
     assert grade["passed"] == (goal and got["work"] == 1) == episode.task.passes(episode.score)
@@ -74,7 +74,7 @@ def test_reasoning_changes_a_reward_by_a_tenth_at_most(student, task, seed, reas
         action = best_action(episode.world)
         if episode.world.event:
             action["action_type"] = rng.choice(["defer_event", "respond_to_event"])
-        action["reasoning"] = rng.choice([action["reasoning"], reasoning])
+        action["reasoning"] = rng.choice([action.get("reasoning", ""), reasoning])
         parts = episode.step(action)["reward_components"]
         pay = parts.get("focus", 0) + parts.get("event", 0)
         assert abs(parts.get("reasoning", 0)) <= 0.1 * abs(pay) + 1e-6

@@ -23,9 +23,10 @@ configs = st.fixed_dictionaries({"days": st.integers(1, 4), "event_rate": st.flo
 def test_the_oracle_is_perfect_and_is_paid_the_whole_table(student, task, seed, config, split):
     episode = student(task, seed, config=config, split=split)
     while not episode.done:
-        observation = episode.step(best_action(episode.world))
+        action = best_action(episode.world)
+        observation = episode.step(action)
         assert observation["error"] is None
-        assert observation["reasoning_quality_score"] == 1
+        assert observation["reasoning_quality_score"] == ("reasoning" in action)
         assert not {"score_limit", "cap"} & observation["reward_components"].keys()
     assert episode.score == 1
     assert episode.grade()["passed"]

@@ -86,7 +86,7 @@ _STUDY_BUTTONS = {
 
 
 def _study_action(page, action):
-    page.get_by_label("Reasoning").fill(action["reasoning"])
+    page.get_by_label("Reasoning").fill(action.get("reasoning", ""))
     page.get_by_role("combobox", name="Minutes").select_option(str(action.get("minutes", 1)))
     for task in reversed(action.get("day_plan", ())):
         if (raise_it := button(page, f"Put {task} first")).is_enabled():

@@ -5,7 +5,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from daywork.core.policy import Policy
-from daywork_focus.world.rules import FULL, HIGH_LOAD, LONGEST_ACTION
+from daywork_focus.world.rules import FULL, HIGH_LOAD, STRAIN, TIRED_STRAIN
 
 if TYPE_CHECKING:
     from daywork_focus.models import Deadline, FocusObservation
@@ -41,8 +41,8 @@ def _choose(observation: "FocusObservation") -> dict[str, Any]:
     if order != tasks:
         names = [task.task for task in order]
         return act("plan_day", f"{names[0]} is due first, so I plan it first", day_plan=names)
-    if not tasks and not observation.day_context.session_minutes_left:
-        return act("take_break", "the work is done, so I rest", minutes=LONGEST_ACTION)
     if observation.cognitive_load > HIGH_LOAD / FULL:
         return act("take_break", "that is high, so I rest", minutes=BREAK_MINUTES)
-    return act("focus", "there is work left, so I focus", minutes=LONGEST_ACTION)
+    strain = STRAIN + TIRED_STRAIN * (1 - observation.day_context.energy_level)
+    minutes = 1 + int((HIGH_LOAD - FULL * observation.cognitive_load) / strain)
+    return act("focus", "there is work left, so I focus", minutes=minutes)

@@ -14,25 +14,20 @@ def oracle(game: FocusGame) -> Callable[[], dict[str, Any]]:
 
 
 def best_action(world: World) -> dict[str, Any]:
-    def act(action_type: str, reason: str, **fields: Any) -> dict[str, Any]:
-        return {"reasoning": f"At {world.clock} {reason}.", "action_type": action_type, **fields}
-
+    """It gives a reason only where one is paid, since a chat repeats each in every request."""
     if world.event:
         message = world.event.message
         verb = "respond" if message.urgent else "defer"
-        return act(message.correct_action, f"{message.why}, so I {verb}")
+        reasoning = f"At {world.clock} {message.why}, so I {verb}."
+        return {"reasoning": reasoning, "action_type": message.correct_action}
     step, minutes = next_step(world)
-    load = f"load is {world.load / FULL:.2f}"
     if step == "plan":
-        order = [task.name for task in world.by_deadline()]
-        return act("plan_day", f"the {order[0]} is due first, so I plan it first", day_plan=order)
+        return {"action_type": "plan_day", "day_plan": [task.name for task in world.by_deadline()]}
     if step == "block":
-        app = world.open_apps[0]
-        return act("block_app", f"{app} is open, so I block it", app_name=app)
+        return {"action_type": "block_app", "app_name": world.open_apps[0]}
     if step == "snack":
-        return act("adjust_energy", f"{load} and I am tired, so I snack")
+        return {"action_type": "adjust_energy"}
     if step == "focus":
-        need = f"the {world.queue[0].name}" if world.queue else "the session"
-        return act("focus", f"{load} and {need} is unfinished, so I focus", minutes=minutes)
-    state = "today's work is done" if step == "wait" else "more work is ahead"
-    return act("take_break", f"{load} and {state}, so I rest", minutes=minutes)
+        reasoning = f"At {world.clock} load is {world.load / FULL:.2f}, so I focus."
+        return {"reasoning": reasoning, "action_type": "focus", "minutes": minutes}
+    return {"action_type": "take_break", "minutes": minutes}

@@ -5,15 +5,17 @@ from typing import TYPE_CHECKING, Any
 
 from daywork.core.policy import Policy
 from daywork_focus.players.greedy import open_deadlines
-from daywork_focus.world.rules import LONGEST_ACTION
 
 if TYPE_CHECKING:
     from daywork_focus.models import FocusObservation
 
+# Longer stretches would only let more messages expire.
+MOST_MINUTES = 10
+
 
 def random_agent(rng: Random) -> Policy:
     def choose(observation: "FocusObservation") -> dict[str, Any]:
-        minutes = rng.randint(1, LONGEST_ACTION)
+        minutes = rng.randint(1, MOST_MINUTES)
         options: list[dict[str, Any]] = [
             {"action_type": "focus", "minutes": minutes},
             {"action_type": "take_break", "minutes": minutes},

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from daywork.core.episode import REFUSAL_REWARD
 from daywork.core.errors import Refusal
-from daywork.core.game import Game, Move, Setup, Verdict
-from daywork_focus.tasks import score, text
+from daywork.core.game import NEWS, Game, Mistake, Move, Setup, Verdict
+from daywork_focus.tasks import explanation, score, text
 from daywork_focus.tasks.generator import generate
 from daywork_focus.tasks.reasoning import grade_reasoning
 from daywork_focus.tasks.steady_play import oracle_pay
@@ -39,6 +39,12 @@ class FocusGame(Game["FocusAction"]):
     def verdict(self) -> Verdict:
         return score.verdict(self.world, self._task, self._hints)
 
+    def explain_score(self) -> Iterable[str]:
+        return explanation.score_sentences(self.world, self._task.target_score)
+
+    def explain_mistakes(self) -> Iterable[Mistake]:
+        return explanation.mistakes(self.world)
+
     def outcome(self) -> float:
         return super().outcome() - self._overpaid(self.score)
 
@@ -46,7 +52,7 @@ class FocusGame(Game["FocusAction"]):
         # Each action type has a method of its name.
         move: Move = getattr(self, f"_{action.action_type}")(action)
         self._feedback = move.message
-        move.message = self._report(move.message)
+        move.message, move.news = self._report(move.message)
         self._limit(move.parts)
         return move
 
@@ -54,22 +60,29 @@ class FocusGame(Game["FocusAction"]):
         self.world.tick()
         self._step_pay = REFUSAL_REWARD
         self._quality, self._feedback = 0.0, "Refused."
-        return self._report("A minute passed.")
+        said, news = self._report("A minute passed.")
+        return f"\n{NEWS}".join([said, *news.splitlines()])
 
-    def _report(self, feedback: str) -> str:
-        """Bring the score up to date, and tell what happened while the action ran."""
+    def _report(self, feedback: str) -> tuple[str, str]:
+        """Skip idle time and bring the score up to date. Returns what happened, and the news."""
         world = self.world
+        # An action that ran into the night would report the new day's load and work.
+        overnight = ("morning", "") in world.news
+        said = "The day is over." if overnight else f"{world.clock} {feedback}"
+        world.skip_idle_time()
         self.score = score.total(world, score.shares(world), self._task.target_score)
         if world.over:
             self.finished, self.out_of_time = True, not world.all_done
+        if world.happened:
+            said = " ".join([said, *[text.happened(*each) for each in world.happened]])
+            world.happened.clear()
         if not world.news:
-            return f"{world.clock} {feedback}"
+            return said, ""
         lines = [text.news(world, happening, name, self._hints) for happening, name in world.news]
         world.news.clear()
         if world.minute == world.day.start:
             self._said_today.clear()
-            return "\n".join(["The day is over.", *lines])
-        return "\n".join([f"{world.clock} {feedback}", *lines])
+        return said, "\n".join(lines)
 
     def _grade(self, action: "FocusAction") -> float:
         """Call it once the action is accepted, and before the world moves."""

@@ -110,9 +110,9 @@ class MessageWriter:
             # A near miss: the subject of a listed task, in another form.
             subject, form = task.split()
             task = f"{subject} {rng.choice([other for other in phrases.FORMS if other != form])}"
-            why = f"the {task} is not on my list"
+            why = f"the {task} is not on the list"
         else:
-            why = f"the {task} is on my list and {'has' if changed else 'has not'} changed"
+            why = f"the {task} is on the list and {'has' if changed else 'has not'} changed"
         return self._say("change", changed, task=task), why
 
     def _appointment(self, urgent: bool, now: int) -> tuple[str, str]:

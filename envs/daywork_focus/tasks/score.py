@@ -89,7 +89,8 @@ def best_shares(world: World) -> Shares:
     )
 
 
-def _goals_met(world: World, deadlines: float, events: float) -> bool:
+def goals(world: World, deadlines: float, events: float) -> dict[Goal, bool]:
+    """Whether each of the task's conditions is met, besides its sessions."""
     reached: dict[Goal, bool] = {
         "no app checked": world.apps_checked == 0,
         "every message right": events == 1,
@@ -97,34 +98,35 @@ def _goals_met(world: World, deadlines: float, events: float) -> bool:
         "load under 0.85": world.peak_load < OVERLOAD,
         "no deadline missed": deadlines == 1,
     }
-    return all(map(reached.__getitem__, world.scenario.routine.goals))
+    return {goal: reached[goal] for goal in world.scenario.routine.goals}
+
+
+def merit(parts: Shares) -> float:
+    work, deadlines, events, load = parts
+    study = WORK_WEIGHT * work + DEADLINE_WEIGHT * deadlines + LOAD_WEIGHT * load
+    return EVENT_WEIGHT * events + study * events**EVENT_POWER
 
 
 def total(world: World, parts: Shares, target: float) -> float:
     """It reaches `target` exactly when the sessions are done and the task's goals are met."""
-    work, deadlines, events, load = parts
-    study = WORK_WEIGHT * work + DEADLINE_WEIGHT * deadlines + LOAD_WEIGHT * load
-    merit = EVENT_WEIGHT * events + study * events**EVENT_POWER
-    if work == 1 and _goals_met(world, deadlines, events):
-        return target + (1 - target) * merit
-    return (target - SHORTFALL) * merit
+    work, deadlines, events, _ = parts
+    if work == 1 and all(goals(world, deadlines, events).values()):
+        return target + (1 - target) * merit(parts)
+    return (target - SHORTFALL) * merit(parts)
 
 
 def verdict(world: World, task: Task, hints: bool) -> Verdict:
     scenario, routine = world.scenario, world.scenario.routine
     work, deadlines, events, load = parts = shares(world)
     days = len(scenario.days)
+    breakdown = {"work": work, "deadlines": deadlines, "events": events, "load": load}
+    if "load under 0.85" in routine.goals:
+        breakdown["peak_load"] = world.peak_load / FULL
+    if "no app checked" in routine.goals:
+        breakdown["apps_checked"] = world.apps_checked
     return Verdict(
         passed=task.passes(total(world, parts, task.target_score)),
-        breakdown={
-            "work": work,
-            "deadlines": deadlines,
-            "events": events,
-            "load": load,
-            "peak_load": world.peak_load / FULL,
-            "apps_checked": world.apps_checked,
-            "hints": hints,
-        },
+        breakdown=breakdown,
         summary=f"Sessions {world.sessions}/{days * routine.sessions}, "
         f"deadlines {world.deadlines_met}/{days * routine.deadlines}, "
         f"messages right {world.events_right}/{scenario.event_count}, "

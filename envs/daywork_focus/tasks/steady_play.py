@@ -8,13 +8,15 @@ fluent reasons would pay better than finishing well.
 from typing import Literal
 
 from daywork_focus.tasks import score
-from daywork_focus.world.rules import BREAK_RELIEF, HIGH_LOAD, LONGEST_ACTION, OVERLOAD, World
+from daywork_focus.world.rules import BREAK_RELIEF, HIGH_LOAD, OVERLOAD, WORK_DRAIN, World
 from daywork_focus.world.scenario import APPS, Scenario
 
-Step = Literal["decide", "plan", "block", "snack", "focus", "rest", "wait"]
+Step = Literal["decide", "plan", "block", "snack", "focus", "rest"]
 
 TIRED = 750
 RESTED = 300
+# With no more work left than this, a snack is not worth its minute.
+NEARLY_DONE = 10
 # One minute in this many is kept for messages and other short actions still to come.
 RESERVE_ONE_IN = 7
 
@@ -27,17 +29,25 @@ def next_step(world: World) -> tuple[Step, int]:
         return "plan", 1
     if world.open_apps:
         return "block", 1
-    if not world.has_work:
-        return "wait", LONGEST_ACTION
     if world.load > (RESTED if world.phase == "break" else HIGH_LOAD):
-        minutes = min(_spare_minutes(world), world.load // BREAK_RELIEF, LONGEST_ACTION)
+        minutes = min(_spare_minutes(world), world.load // BREAK_RELIEF)
         if minutes > 0:
             return "rest", minutes
     if world.load > HIGH_LOAD:
-        return ("focus", 1) if world.load + world.strain < OVERLOAD else ("rest", 1)
-    if world.energy < TIRED and not world.snacks and world.work_left > LONGEST_ACTION:
+        minutes = _minutes_up_to(world, OVERLOAD - 1)
+        return ("focus", minutes) if minutes else ("rest", 1)
+    if world.energy < TIRED and not world.snacks and world.work_left > NEARLY_DONE:
         return "snack", 1
-    return "focus", LONGEST_ACTION
+    return "focus", _minutes_up_to(world, HIGH_LOAD) + 1
+
+
+def _minutes_up_to(world: World, most_load: int) -> int:
+    """How many minutes of focus would leave load at or under `most_load`."""
+    load, energy, minutes = world.load, world.energy, 0
+    while (load := load + world.strain_at(energy)) <= most_load:
+        energy = max(0, energy - WORK_DRAIN)
+        minutes += 1
+    return minutes
 
 
 def _spare_minutes(world: World) -> int:
@@ -50,6 +60,7 @@ def oracle_pay(scenario: Scenario) -> float:
     world, earned = World(scenario), 0.0
     while not world.over:
         world.news.clear()
+        world.happened.clear()
         step, minutes = next_step(world)
         if step == "focus":
             earned += sum(score.focus_pay(world.focus(minutes), quality=1.0).values())
@@ -68,4 +79,5 @@ def oracle_pay(scenario: Scenario) -> float:
         else:
             load = world.load
             earned += score.break_pay(load) if world.rest(minutes) else 0.0
+        world.skip_idle_time()
     return earned

@@ -2,44 +2,75 @@
 
 from daywork_focus.tasks import score
 from daywork_focus.tasks.messages import SOON_MINUTES
-from daywork_focus.world.rules import FULL, DayTask, Happening, World
+from daywork_focus.world.rules import (
+    APP_STRAIN,
+    BREAK_RELIEF,
+    CHECK_STRAIN,
+    FIRST_SNACK,
+    FULL,
+    OVERLOAD,
+    STRAIN,
+    TIRED_STRAIN,
+    WORK_DRAIN,
+    DayTask,
+    Happening,
+    News,
+    World,
+)
 from daywork_focus.world.scenario import APPS, SESSION_MINUTES, Scenario
 
-_RULES = f"""\
-An action takes a minute; focus and take_break take minutes (1-10) and stop early on news.
-focus advances the sessions and the first open task, and raises load, faster when tired or with \
-apps open. Keep load under 0.85: take_break above 0.75.
-plan_day (day_plan: task names) sets the task order. block_app (app_name) closes an app for the \
-day. adjust_energy is a snack. Avoid check_app and quit_session.
+_TIME = """\
+An action takes a minute; focus and take_break take their minutes, unless news comes or focus ends \
+the day's work. Idle time is skipped, so plan past the next message."""
+
+_RATES = f"""\
+A focus minute advances the sessions and the first open task: energy -{WORK_DRAIN / FULL}, load \
++{STRAIN / FULL} + {TIRED_STRAIN / FULL}(1 - energy) + {APP_STRAIN / FULL}(sum of open apps).
+A break minute: load -{BREAK_RELIEF / FULL}. adjust_energy: energy +{FIRST_SNACK / FULL}, halved \
+each time that day. check_app: load +{CHECK_STRAIN / FULL}."""
+
+_NIGHT = "A night clears load and restores half the missing energy."
+
+_MESSAGES = f"""\
 Decide each message before it expires. respond_to_event only to:
 - a real danger
 - a close contact who asks for help
 - a change to a task on today's list, even a finished one
 - an appointment within {SOON_MINUTES} minutes of the clock
 - a follow-up with the outcome that its sender earlier asked you to answer
-defer_event all else, however loud.
-Give each action a short, true reasoning."""
+defer_event all else, however loud."""
 
-_NEWS = {
-    "session": "Session complete.",
+_HAPPENINGS = {
     "done": "Finished: {}.",
     "missed": "Deadline missed: {}.",
-    "high_load": "Load is high.",
     "expired": "The message expired.",
-    "end": "Time is up.",
+    "idle": "Idle until {}.",
 }
 
 
 def rules(scenario: Scenario, target: float) -> str:
     routine = scenario.routine
     sessions = f"{routine.sessions} session{'s' * (routine.sessions > 1)}"
-    return (
+    parts = [
         f"You run a student's study time. Goal: {sessions} of {SESSION_MINUTES} focus minutes a "
-        f"day, {', '.join(routine.goals)}.\n{_RULES}\n"
-        f"Score: {target:g} + {1 - target:g}q if the goal is met, else "
-        f"{target - score.SHORTFALL:g}q. q = {score.EVENT_WEIGHT}m + ({score.WORK_WEIGHT} work + "
-        f"{score.DEADLINE_WEIGHT} deadlines + {score.LOAD_WEIGHT} load) x m^{score.EVENT_POWER}, "
-        "m being the share of messages right."
+        f"day, {', '.join(routine.goals)}.",
+        _TIME,
+        _RATES,
+        _NIGHT if len(scenario.days) > 1 else "",
+        _MESSAGES,
+        _score_rule(target),
+    ]
+    return "\n".join(filter(None, parts))
+
+
+def _score_rule(target: float) -> str:
+    return (
+        f"Score: {target:g} + {1 - target:g}q if the goal is met, which passes, else "
+        f"{target - score.SHORTFALL:g}q. q = {score.EVENT_WEIGHT}m + ({score.WORK_WEIGHT}w + "
+        f"{score.DEADLINE_WEIGHT}d + {score.LOAD_WEIGHT}c)m^{score.EVENT_POWER}, the shares of "
+        "messages right (m), deadlines met (d), and session minutes worked (w) and worked under "
+        f"load {OVERLOAD / FULL} (c, less {score.CHECK_COST_MINUTES} minutes an app checked). "
+        "reasoning is optional and not scored."
     )
 
 
@@ -69,7 +100,11 @@ def work_left(world: World) -> str:
     return f"Minutes left: sessions {world.work_left}{task}."
 
 
-def news(world: World, happening: Happening, name: str, hints: bool) -> str:
+def happened(happening: Happening, name: str) -> str:
+    return _HAPPENINGS[happening].format(name)
+
+
+def news(world: World, happening: News, name: str, hints: bool) -> str:
     if happening == "morning":
         return board(world)
     if happening == "app":
@@ -83,7 +118,7 @@ def news(world: World, happening: Happening, name: str, hints: bool) -> str:
             f"Message ({message.channel}, expires in {world.event.expires - world.minute} min) "
             f"{message.description}{hint}"
         )
-    return _NEWS[happening].format(name)
+    return "Time is up."
 
 
 def _task(world: World, task: DayTask) -> str:

@@ -10,8 +10,8 @@ await loadStyles(new URL("view.css", import.meta.url));
 
 export const scoring = () => ({
   note:
-    "Work, deadlines, messages and load all count. The score stays at 0 until most of the " +
-    "episode's messages are judged rightly, so guessing earns almost nothing.",
+    "Work, deadlines, messages and load all count. The score stays low until most of the " +
+    "episode's messages are judged rightly, so guessing earns little.",
   shares: {
     work: "Work done",
     deadlines: "Deadlines met",
@@ -43,7 +43,7 @@ export function mount(root, { act, schema }) {
   const { maximum: longest } = schema.properties.minutes.anyOf[0];
   const lengths = Array.from({ length: longest }, (_, index) => h("option", {}, index + 1));
   const minutes = h("select", {}, lengths);
-  minutes.value = longest;
+  minutes.value = 10;
   const reasoning = h("input", { placeholder: "Optional: why this action?", autocomplete: "off" });
 
   async function play(action_type, fields) {

@@ -9,7 +9,7 @@ from typing import Literal
 
 from daywork_focus.world.scenario import APPS, SESSION_MINUTES, Event, Scenario, time_of_day
 
-LONGEST_ACTION = 10
+LONGEST_ACTION = 60
 
 FULL = 1000
 HIGH_LOAD = 750
@@ -21,9 +21,9 @@ CHECK_STRAIN = 100
 WORK_DRAIN = 6
 FIRST_SNACK = 200
 
-Happening = Literal[
-    "session", "done", "missed", "moved", "high_load", "app", "expired", "event", "morning", "end"
-]
+# What a player can foresee, and what it cannot. Only news cuts an action short.
+Happening = Literal["done", "missed", "expired", "idle"]
+News = Literal["moved", "app", "event", "morning", "end"]
 
 
 @dataclass(slots=True)
@@ -35,7 +35,7 @@ class DayTask:
 
 
 class World:
-    """The student's state. Each action takes time, and adds what happened to `news`."""
+    """The student's state. Each action takes time, and adds to `happened` and `news`."""
 
     load: int
     # Focus minutes that today's sessions still need.
@@ -50,10 +50,17 @@ class World:
         self.minute = self.day_number = 0
         self.energy = FULL
         self.event: Event | None = None
-        # Each with the name of the task or app that it concerns, if any.
-        self.news: list[tuple[Happening, str]] = []
+        # Each with the task, app or time that it concerns, if any.
+        self.happened: list[tuple[Happening, str]] = []
+        self.news: list[tuple[News, str]] = []
         self.sessions = self.session_minutes = self.calm_minutes = self.peak_load = 0
         self.deadlines_met = self.events_right = self.events_settled = self.apps_checked = 0
+        self.peak_minute = 0
+        self.misjudged: list[Event] = []
+        self.expired: list[Event] = []
+        self.missed: list[DayTask] = []
+        # By day number, the session minutes that a past day left unworked.
+        self.unworked: dict[int, int] = {}
         self.worked_since_bonus = 0
         self._start_day()
 
@@ -83,7 +90,10 @@ class World:
     @property
     def strain(self) -> int:
         """The load that the next minute of work adds."""
-        return STRAIN + TIRED_STRAIN * (FULL - self.energy) // FULL + self._app_strain
+        return self.strain_at(self.energy)
+
+    def strain_at(self, energy: int) -> int:
+        return STRAIN + TIRED_STRAIN * (FULL - energy) // FULL + self._app_strain
 
     def by_deadline(self) -> list[DayTask]:
         return sorted(self.queue, key=attrgetter("due"))
@@ -102,15 +112,13 @@ class World:
         ease = 0
         for _ in range(minutes):
             before = self.load
-            self._add_load(self.strain)
+            self._add_load(self.strain_at(self.energy))
             self.energy = self.energy - WORK_DRAIN if self.energy > WORK_DRAIN else 0
             if self.work_left or self.queue:
                 ease += FULL - before
                 self._advance_work()
-            if before <= HIGH_LOAD < self.load:
-                self.news.append(("high_load", ""))
             self.tick()
-            if self.news:
+            if self.news or not (self.work_left or self.queue):
                 break
         return ease / FULL
 
@@ -127,6 +135,18 @@ class World:
                 break
         return earned
 
+    def skip_idle_time(self) -> None:
+        """With nothing to do, rest until the next message or the next morning."""
+        if self.event or self.has_work or self.over:
+            return
+        now = self.minute
+        until = min((minute for minute in self.day.events if minute > now), default=self.day.end)
+        self.phase = "break"
+        self.load = max(0, self.load - BREAK_RELIEF * (until - now))
+        self.happened.append(("idle", self.clock_at(until)))
+        self.minute = until
+        self._run_timetable()
+
     def block(self, app: str) -> None:
         self.blocked.append(app)
         self._set_open_apps([other for other in self.open_apps if other != app])
@@ -134,6 +154,8 @@ class World:
 
     def decide(self, right: bool) -> None:
         self.events_right += right
+        if self.event and not right:
+            self.misjudged.append(self.event)
         self._settle_event()
         self.tick()
 
@@ -163,7 +185,7 @@ class World:
         load = self.load + amount
         self.load = load = load if load < FULL else FULL
         if load > self.peak_load:
-            self.peak_load = load
+            self.peak_load, self.peak_minute = load, self.minute + 1
 
     def _advance_work(self) -> None:
         self.worked_since_bonus += 1
@@ -173,14 +195,13 @@ class World:
             self.calm_minutes += self.load < OVERLOAD
             if self.work_left % SESSION_MINUTES == 0:
                 self.sessions += 1
-                self.news.append(("session", ""))
         if self.queue:
             task = self.queue[0]
             task.minutes_left -= 1
             if not task.minutes_left:
                 del self.queue[0]
                 self.deadlines_met += 1
-                self.news.append(("done", task.name))
+                self.happened.append(("done", task.name))
 
     def _run_timetable(self) -> None:
         now, day, news = self.minute, self.day, self.news
@@ -191,20 +212,24 @@ class World:
             if task.due == now:
                 task.missed = True
                 self.queue.remove(task)
-                news.append(("missed", task.name))
+                self.missed.append(task)
+                self.happened.append(("missed", task.name))
         for app, opens in day.apps.items():
             if opens == now and app not in self.blocked:
                 self._set_open_apps([*self.open_apps, app])
                 news.append(("app", app))
         if self.event and self.event.expires == now:
+            self.expired.append(self.event)
             self._settle_event()
-            news.append(("expired", ""))
+            self.happened.append(("expired", ""))
         if now in day.events:
             self.event = day.events[now]
             news.append(("event", ""))
         if now == self.last_minute:
             news.append(("end", ""))
         elif now == day.end:
+            if self.work_left:
+                self.unworked[self.day_number] = self.work_left
             self._start_day()
             news.append(("morning", ""))
 

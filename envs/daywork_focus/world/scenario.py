@@ -54,7 +54,7 @@ ROUTINES = {
 class Message:
     channel: Channel
     description: str
-    # The rest is hidden from agents. `why` is the fact that decides it, for the oracle to give.
+    # The rest is hidden from agents. `why` is the fact that decides it.
     kind: Kind
     urgent: bool
     why: str
