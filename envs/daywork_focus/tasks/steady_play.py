@@ -17,6 +17,8 @@ TIRED = 750
 RESTED = 300
 # With no more work left than this, a snack is not worth its minute.
 NEARLY_DONE = 10
+# A step pays at most 1. Longer stretches could pass that, the last one sooner, with its outcome.
+LONGEST_STRETCH, LONGEST_LAST_STRETCH = 23, 10
 # One minute in this many is kept for messages and other short actions still to come.
 RESERVE_ONE_IN = 7
 
@@ -38,7 +40,10 @@ def next_step(world: World) -> tuple[Step, int]:
         return ("focus", minutes) if minutes else ("rest", 1)
     if world.energy < TIRED and not world.snacks and world.work_left > NEARLY_DONE:
         return "snack", 1
-    return "focus", _minutes_up_to(world, HIGH_LOAD) + 1
+    minutes = min(_minutes_up_to(world, HIGH_LOAD) + 1, LONGEST_STRETCH)
+    if world.events_settled == world.scenario.event_count:
+        minutes = min(minutes, LONGEST_LAST_STRETCH)
+    return "focus", minutes
 
 
 def _minutes_up_to(world: World, most_load: int) -> int:
