@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
+from importlib.metadata import version
 from typing import Any, Self
 
 from daywork.client.websocket import Client
-from daywork.core.episode import abandoned_score
+from daywork.core.episode import Episode, abandoned_score
 from daywork.core.errors import validate
-from daywork.core.models import DayworkObservation
-from daywork.core.options import DEFAULT_REWARD
+from daywork.core.models import DayworkObservation, Grade
+from daywork.core.options import DEFAULT_REWARD, ResetOptions
 from daywork.core.registry import make
 from daywork.core.spec import EnvSpec
 
-RECORD_FORMAT = 1
+RECORD_FORMAT = 2
+RELEASE = version("daywork")
 _NAMING_THE_PROBLEM = ("task_id", "split", "seed", "index")
 
 OnStep = Callable[[dict[str, Any], DayworkObservation], None]
@@ -29,6 +31,7 @@ def new_record(
     """The record of an episode before its first step. `options` name a task and a seed."""
     return {
         "format": RECORD_FORMAT,
+        "daywork": RELEASE,
         "env": spec.name,
         "task_id": options["task_id"],
         "version": spec.task(options["task_id"]).version,
@@ -44,6 +47,9 @@ def new_record(
         "score": None,
         "passed": None,
         "error": None,
+        "grade": None,
+        "refusals": 0,
+        "texts": [],
     }
 
 
@@ -58,6 +64,9 @@ class Recording:
         self.options = given | {"task_id": observation.task_id, "seed": observation.seed}
         self.actions: list[dict[str, Any]] = []
         self.rewards: list[float] = []
+        self.refusals = 0
+        # The opening and each action's answer, if play is in the text view.
+        self._texts = [observation.text] if observation.text else []
         # Why the player stopped before the game did.
         self.gave_up: str | None = None
         # More fields for the record, such as a model's chat.
@@ -77,6 +86,9 @@ class Recording:
         self.observation = seen = _observation(self.env.step(action))
         self.actions.append(action.as_json())
         self.rewards.append(seen.reward or 0.0)
+        self.refusals += seen.error is not None
+        if self._texts:
+            self._texts.append(seen.text)
         if self.on_step:
             self.on_step(self.actions[-1], seen)
         return seen
@@ -90,12 +102,25 @@ class Recording:
         """A line of `episodes.jsonl`. With an `error` the episode is lost, and has no score."""
         record = new_record(agent, self.spec, self.options, rollout)
         record.update(actions=self.actions[:], rewards=self.rewards[:], error=error)
+        record.update(refusals=self.refusals, texts=self._texts[:])
         if error is None:
-            score = self.score()
+            grade = self.observation.grade
+            if grade is None or not self._texts:
+                record["texts"], replayed = self._in_the_text_view()
+                grade = grade or replayed
+            score, record["grade"] = grade.score, grade.model_dump(mode="json")
             record.update(score=score, passed=self.spec.task(record["task_id"]).passes(score))
             if not self.observation.done:
                 record["gave_up"] = self.gave_up or "play stopped"
         return record | self.details
+
+    def _in_the_text_view(self) -> tuple[list[str], Grade]:
+        """The texts, and the grade if play stops now, from a replay in this process."""
+        episode = Episode(self.spec, validate(ResetOptions, self.options | {"view": "text"}))
+        texts = [episode.observation()["text"]]
+        texts += [episode.step(action)["text"] for action in self.actions]
+        episode.abandon()
+        return texts, Grade.model_validate(episode.grade())
 
 
 def _observation(result: Any) -> DayworkObservation:

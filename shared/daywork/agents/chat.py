@@ -19,12 +19,9 @@ _UNSUPPORTED = re.compile(r"unsupported|not (support|allowed|permitted)|deprecat
 _LENGTH_LIMITS = ("max_tokens", "max_completion_tokens")
 _ADVICE = {
     "enable-auto-tool-choice": "start vLLM with --enable-auto-tool-choice and --tool-call-parser",
+    "reasoning_effort": "change --reasoning-effort, or leave it out",
     "temperature": "leave out --temperature",
     "max_tokens|max_completion_tokens": "lower --max-tokens, or leave it out",
-}
-_FAILED_REPLIES = {
-    "error": "the endpoint failed in the middle of its reply",
-    "content_filter": "the provider's content filter stopped the reply",
 }
 # A shorter key is a stand-in such as "EMPTY", which a reply may hold as an ordinary word.
 _SHORTEST_REAL_KEY = 12
@@ -46,6 +43,7 @@ class Chat:
             "model": endpoint.model,
             "temperature": settings.temperature,
             "max_tokens": settings.max_tokens,
+            "reasoning_effort": settings.reasoning_effort,
             **settings.extra_body,
         }
         self._fields = {name: value for name, value in fields.items() if value is not None}
@@ -103,12 +101,9 @@ class Chat:
         if len(self._endpoint.key) >= _SHORTEST_REAL_KEY:
             answer = answer.replace(self._endpoint.key, "***")
         try:
-            completion = Completion.model_validate_json(answer)
+            return Completion.model_validate_json(answer)
         except ValidationError:
             raise ModelError("the endpoint's answer is not a chat completion") from None
-        if failure := _FAILED_REPLIES.get(completion.choices[0].finish_reason or ""):
-            raise ModelError(failure)
-        return completion
 
     def _failure(self, error: openai.APIError) -> ModelError:
         key, reason = self._endpoint.key, str(error)

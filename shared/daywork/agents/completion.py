@@ -3,7 +3,16 @@
 import json
 from typing import Any
 
-from pydantic import BaseModel, Field, field_validator
+from pydantic import (
+    AliasPath,
+    BaseModel,
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+)
+
+from daywork.agents.bill import Bill
 
 # DeepSeek, OpenRouter and Gemini need theirs sent back with the history.
 REASONING_FIELDS = ("reasoning_content", "reasoning", "reasoning_details", "extra_content")
@@ -59,9 +68,36 @@ class Choice(BaseModel):
 class Usage(BaseModel):
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
+    total_tokens: int | None = None
+    cached_tokens: int | None = Field(
+        default=None, validation_alias=AliasPath("prompt_tokens_details", "cached_tokens")
+    )
+    reasoning_tokens: int | None = Field(
+        default=None, validation_alias=AliasPath("completion_tokens_details", "reasoning_tokens")
+    )
+    cost: float | None = Field(default=None, allow_inf_nan=False)
+
+    @field_validator("*", mode="wrap")
+    @classmethod
+    def _unknown_if_odd(cls, given: Any, check: ValidatorFunctionWrapHandler) -> Any:
+        """A figure in a provider's own shape must not lose the reply."""
+        try:
+            return check(given)
+        except ValidationError:
+            return None
 
 
 class Completion(BaseModel):
     choices: list[Choice] = Field(min_length=1)
     usage: Usage | None = None
+    model: Any = None
     system_fingerprint: Any = None
+
+    @property
+    def bill(self) -> Bill:
+        usage = self.usage or Usage()
+        prompt = usage.prompt_tokens or 0
+        # Some endpoints count reasoning in the total alone.
+        completion = max(usage.completion_tokens or 0, (usage.total_tokens or 0) - prompt)
+        cached, reasoning = usage.cached_tokens or 0, usage.reasoning_tokens or 0
+        return Bill(1, prompt, cached, completion, reasoning, usage.cost)

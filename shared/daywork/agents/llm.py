@@ -5,6 +5,7 @@ from random import Random
 from typing import Any
 
 from daywork.agents.base import Agent
+from daywork.agents.bill import Bill
 from daywork.agents.chat import Chat, ContextFull
 from daywork.agents.completion import Completion
 from daywork.agents.endpoint import Endpoint, find_endpoint
@@ -17,6 +18,10 @@ from daywork.tools.session import Message, ToolSession
 _OPENING_MESSAGES = 2
 # Ordinary English has about four, and our boards fewer.
 _MOST_CHARACTERS_A_TOKEN = 5
+_FAILED_REPLIES = {
+    "error": "the endpoint failed in the middle of its reply",
+    "content_filter": "the provider's content filter stopped the reply",
+}
 
 
 class LlmAgent(Agent):
@@ -40,7 +45,7 @@ class LlmAgent(Agent):
         session, details = ToolSession.of(recording), recording.details
         session.messages[0]["content"] = self.settings.system_prompt
         details.update(model=self.label, settings=asdict(self.settings), messages=session.messages)
-        details.update(prompt_tokens=0, completion_tokens=0)
+        details.update(asdict(Bill()), served_model=None, tools=session.tools)
         details.update(unusable_replies=0, forgotten_messages=0)
         watch = _CutPromptWatch()
         while not session.done:
@@ -48,13 +53,15 @@ class LlmAgent(Agent):
             if completion is None:
                 recording.gave_up = "the model's context is full"
                 return
-            if completion.usage:
-                details["prompt_tokens"] += completion.usage.prompt_tokens or 0
-                details["completion_tokens"] += completion.usage.completion_tokens or 0
+            details.update(asdict(Bill.of(details) + completion.bill))
+            if isinstance(completion.model, str):
+                details["served_model"] = completion.model
             if self.chat.refused:
                 details["refused_fields"] = sorted(self.chat.refused)
             watch.check(completion, session.messages)
             choice = completion.choices[0]
+            if failure := _FAILED_REPLIES.get(choice.finish_reason or ""):
+                raise ModelError(failure)
             said = choice.message.as_message(len(session.messages))
             session.reply(said, cut_off=choice.finish_reason == "length")
 

@@ -14,6 +14,8 @@ class LlmSettings:
     temperature: float = 0.0
     # None leaves it to the endpoint: any limit of ours would cut some model's reasoning short.
     max_tokens: int | None = None
+    # Providers differ in the words they take, so the endpoint checks it.
+    reasoning_effort: str | None = None
     system_prompt: str = SYSTEM_PROMPT
     retries: int = 5
     timeout_s: float = 300.0

@@ -23,7 +23,8 @@ def run(args: argparse.Namespace) -> int:
     needed: Counter[str] = Counter()
     with progress_bar() as bar:
         for record in bar.track(read_episodes(args.folder), description="Replaying"):
-            if release := release_needed(outcome_of(record).job.task, record["version"]):
+            task = outcome_of(record).job.task
+            if release := release_needed(task, record["version"], record.get("daywork")):
                 needed[release] += 1
                 continue
             total += 1

@@ -31,6 +31,7 @@ from daywork.evaluation.scale import Scale, play_all
 from daywork.evaluation.summary import Summary, summarise
 from daywork.evaluation.tables import progress_bar
 from daywork.files.saving import replace_file
+from daywork.tools.prompt import SYSTEM_PROMPT
 
 if TYPE_CHECKING:
     from daywork.agents.llm import LlmAgent
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
 # So many losses mean an outage, in which the other episodes would be lost too.
 MOST_LOST_IN_A_ROW = 50
 _FORMER_MAX_TOKENS = 1024
+_FORMER_PROMPT = "Play the task by calling one tool each turn, until the episode is over."
 
 
 def evaluate(
@@ -61,7 +63,7 @@ def evaluate(
     folder = folder or default_folder(agent.label, settings_of(agent, plan), len(plan), resume)
     settings = settings_of(agent, plan)
     if held := stored_settings(folder):
-        agent = _with_former_default(agent, held)
+        agent = _with_former_defaults(agent, held)
         plan, settings = _as_stored(agent, plan, folder, held)
         if not resume and held.get("agent") == agent.name and (scored := scored_in(folder)):
             raise ProtocolError(
@@ -87,14 +89,17 @@ def _is_named_by_its_settings(agent: Agent, plan: Plan) -> bool:
     return agent.name == "llm"
 
 
-def _with_former_default(agent: Agent, held: dict[str, Any]) -> Agent:
-    """The command that began a run with 0.1.0 goes on with that release's `max_tokens`."""
-    former = held.get("reward", UNNAMED_REWARD) == UNNAMED_REWARD
-    if agent.name != "llm" or not former or held.get("max_tokens") != _FORMER_MAX_TOKENS:
+def _with_former_defaults(agent: Agent, held: dict[str, Any]) -> Agent:
+    """The command that began a run with 0.1.0 goes on with that release's defaults."""
+    if agent.name != "llm" or "daywork" in held:
         return agent
     model = cast("LlmAgent", agent)
-    max_tokens = model.settings.max_tokens or _FORMER_MAX_TOKENS
-    return type(model)(replace(model.settings, max_tokens=max_tokens), model.endpoint)
+    settings = model.settings
+    if settings.max_tokens is None and held.get("max_tokens") == _FORMER_MAX_TOKENS:
+        settings = replace(settings, max_tokens=_FORMER_MAX_TOKENS)
+    if settings.system_prompt == SYSTEM_PROMPT and held.get("system_prompt") == _FORMER_PROMPT:
+        settings = replace(settings, system_prompt=_FORMER_PROMPT)
+    return type(model)(settings, model.endpoint)
 
 
 def _as_stored(
@@ -102,7 +107,7 @@ def _as_stored(
 ) -> tuple[Plan, dict[str, Any]]:
     """A run keeps its reward. One whose tasks have changed can be summed up, but not added to."""
     plan = replace(plan, options={"reward": held.get("reward", UNNAMED_REWARD)} | plan.options)
-    release = releases_needed(held["tasks"])
+    release = releases_needed(held["tasks"], held.get("daywork"))
     if not release or any(installed_task(task) for task in held["tasks"].keys() - plan.tasks):
         return plan, settings_of(agent, plan)
     plan = replace(plan, tasks=held["tasks"])

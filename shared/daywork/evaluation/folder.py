@@ -22,6 +22,7 @@ from daywork.evaluation.runs import (
     read_episodes,
 )
 from daywork.files.saving import replace_file
+from daywork.recording import RELEASE
 
 DEFAULT_PARENT = Path(".daywork/runs")
 SETTINGS_FILE = "run.json"
@@ -38,7 +39,7 @@ class RunFolder:
         self._file = path / EPISODES_FILE
         self.outcomes: dict[Job, Outcome] = {}
         _check_settings(path, settings)
-        replace_file(path / SETTINGS_FILE, [json.dumps(settings, indent=2).encode(), b"\n"])
+        write_settings(path, settings)
         self._file.touch()
         replace_file(self._file, self._lines_worth_keeping())
 
@@ -54,6 +55,13 @@ class RunFolder:
         with self._file.open("ab") as file:
             file.write(lines)
         self.outcomes.update((outcome.job, outcome) for outcome in outcomes)
+
+
+def write_settings(path: Path, settings: dict[str, Any]) -> None:
+    """`daywork` stays the release that began the run. Format 1 named none."""
+    held = stored_settings(path) or {"daywork": RELEASE}
+    release = {"daywork": held["daywork"]} if "daywork" in held else {}
+    replace_file(path / SETTINGS_FILE, [json.dumps(release | settings, indent=2).encode(), b"\n"])
 
 
 @contextmanager
@@ -111,7 +119,7 @@ def _check_settings(path: Path, settings: dict[str, Any]) -> None:
     differences = [
         f"{name} is {_shown(held.get(name))} there and {_shown(settings.get(name))} here"
         for name in held | settings
-        if not _continues(name, held.get(name), settings.get(name))
+        if name != "daywork" and not _continues(name, held.get(name), settings.get(name))
     ]
     if differences:
         raise ProtocolError(

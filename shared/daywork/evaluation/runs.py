@@ -7,7 +7,9 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from daywork.agents.bill import Bill
 from daywork.core.errors import ProtocolError, validate
+from daywork.core.models import Grade
 
 EPISODES_FILE = "episodes.jsonl"
 # Runs that name no reward date from when this was the default.
@@ -19,7 +21,8 @@ class _Record(BaseModel):
 
     model_config = ConfigDict(strict=True, allow_inf_nan=False)
 
-    format: Literal[1]
+    format: Literal[1, 2]
+    daywork: str | None = None
     env: str
     task_id: str
     version: int
@@ -34,6 +37,14 @@ class _Record(BaseModel):
     passed: bool | None
     error: str | None
     gave_up: str | None = None
+    grade: Grade | None = None
+    refusals: int = 0
+    texts: list[str] = []
+    served_model: str | None = None
+    requests: int = 0
+    cached_tokens: int = 0
+    reasoning_tokens: int = 0
+    cost: float | None = None
     prompt_tokens: int = 0
     completion_tokens: int = 0
     unusable_replies: int = 0
@@ -67,6 +78,16 @@ class Outcome(NamedTuple):
     prompt_tokens: int
     completion_tokens: int
     unusable_replies: int
+    requests: int = 0
+    cached_tokens: int = 0
+    reasoning_tokens: int = 0
+    cost: float | None = None
+    served_model: str | None = None
+    refusals: int = 0
+
+    @property
+    def bill(self) -> Bill:
+        return Bill.of(self._asdict())
 
 
 def outcome_of(record: dict[str, Any]) -> Outcome:
@@ -80,6 +101,12 @@ def outcome_of(record: dict[str, Any]) -> Outcome:
         record.get("prompt_tokens", 0),
         record.get("completion_tokens", 0),
         record.get("unusable_replies", 0),
+        record.get("requests", 0),
+        record.get("cached_tokens", 0),
+        record.get("reasoning_tokens", 0),
+        record.get("cost"),
+        record.get("served_model"),
+        record.get("refusals", 0),
     )
 
 

@@ -33,7 +33,7 @@ async function* linesOf(file) {
 
 function recordingOf(record) {
   const { format, env, task_id, seed, split, version, rollout, score, error, actions } = record;
-  if (format !== 1 || typeof env !== "string" || typeof (score ?? 0) !== "number") {
+  if (![1, 2].includes(format) || typeof env !== "string" || typeof (score ?? 0) !== "number") {
     throw new Error("not an episode");
   }
   // The page shows both views, and a replayed opening as steps like the rest.
