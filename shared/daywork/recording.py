@@ -66,7 +66,7 @@ class Recording:
         self.rewards: list[float] = []
         self.refusals = 0
         # The opening and each action's answer, if play is in the text view.
-        self._texts = [observation.text] if observation.text else []
+        self.texts = [observation.text] if observation.text else []
         # Why the player stopped before the game did.
         self.gave_up: str | None = None
         # More fields for the record, such as a model's chat.
@@ -87,8 +87,8 @@ class Recording:
         self.actions.append(action.as_json())
         self.rewards.append(seen.reward or 0.0)
         self.refusals += seen.error is not None
-        if self._texts:
-            self._texts.append(seen.text)
+        if self.texts:
+            self.texts.append(seen.text)
         if self.on_step:
             self.on_step(self.actions[-1], seen)
         return seen
@@ -102,10 +102,10 @@ class Recording:
         """A line of `episodes.jsonl`. With an `error` the episode is lost, and has no score."""
         record = new_record(agent, self.spec, self.options, rollout)
         record.update(actions=self.actions[:], rewards=self.rewards[:], error=error)
-        record.update(refusals=self.refusals, texts=self._texts[:])
+        record.update(refusals=self.refusals, texts=self.texts[:])
         if error is None:
             grade = self.observation.grade
-            if grade is None or not self._texts:
+            if grade is None or not self.texts:
                 record["texts"], replayed = self._in_the_text_view()
                 grade = grade or replayed
             score, record["grade"] = grade.score, grade.model_dump(mode="json")

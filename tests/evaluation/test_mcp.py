@@ -1,7 +1,10 @@
 """`daywork mcp`, through the official client."""
 
 import asyncio
+import json
+import subprocess
 import sys
+from contextlib import contextmanager
 
 import pytest
 from mcp import ClientSession, StdioServerParameters
@@ -10,7 +13,7 @@ from mcp.client.stdio import stdio_client
 from daywork import make
 from daywork.core.registry import get_spec
 from support.episodes import actions_of, call_of, every_env, trace
-from support.evaluation import daywork
+from support.evaluation import daywork, records_of
 from support.processes import BIN
 
 
@@ -50,3 +53,41 @@ def test_the_official_client_lists_the_tools_and_finishes_an_episode(env):
 def test_an_unknown_task_is_refused_before_serving(capsys):
     assert daywork("mcp", "--env", "focus", "--task", "nope") == 2
     assert "task_1" in capsys.readouterr().err
+
+
+@contextmanager
+def hosted(run):
+    """A server, and a function that calls its tools."""
+    flags = ["mcp", "--env", "task_manager", "--task", "easy", "--agent", "mine", "--out", run]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([BIN / "daywork", *flags], **pipes) as server:
+
+        def ask(method, **params):
+            request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+            print(json.dumps(request), file=server.stdin, flush=True)
+            return json.loads(server.stdout.readline())["result"]
+
+        host = {"name": "host", "version": "1"}
+        ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=host)
+        yield server, lambda name, **given: ask("tools/call", name=name, arguments=given)
+
+
+@pytest.mark.slow
+def test_a_run_keeps_every_episode_and_a_restart_is_no_second_try(tmp_path, capsys):
+    with hosted(tmp_path) as (first, call), hosted(tmp_path) as (_, call_other):
+        call("add", title="Before the restart")
+        call_other("read_task")
+        first.terminate()
+    left = [(each["seed"], len(each["actions"]), each["model"]) for each in records_of(tmp_path)]
+    assert left == [(0, 1, "mine"), (1, 0, "mine")]
+    with hosted(tmp_path) as (_, call):
+        assert "Before the restart" in call("read_task")["content"][0]["text"]
+        call("add", title="B")
+        assert call("list")["structuredContent"]["done"]
+    assert [each["passed"] for each in records_of(tmp_path)] == [True, False]
+    again = ("mcp", "--env", "task_manager", "--task", "easy", "--seed", 0, "--out", tmp_path)
+    assert daywork(*again, "--agent", "mine") == daywork(*again, "--agent", "other") == 2
+    said = capsys.readouterr().err
+    assert "has been played" in said and "other settings" in said
+    assert daywork("replay", tmp_path) == daywork("compare", tmp_path, tmp_path) == 0
+    assert "mine" in (tmp_path / "report.html").read_text()

@@ -46,6 +46,12 @@ def test_a_changed_or_missing_task_shows_what_was_stored(tmp_path, capsys, env, 
     assert (found["headline"]["score"]["mean"], found["played_on"]) == (0.25, release)
     assert release in (tmp_path / "report.html").read_text()
     assert figures(capsys, "compare", tmp_path, tmp_path)["headline"]["a"] == 0.25
+    if env != "gone":
+        rewrite(tmp_path, {}, texts=["Then", *["Answer"] * len(records_of(tmp_path)[0]["actions"])])
+        assert daywork("export", tmp_path) == 0
+        chat = json.loads((tmp_path / "chats.jsonl").read_text().splitlines()[0])["messages"]
+        assert [chat[1]["content"], chat[3]["content"]] == ["Then", "Answer"]
+        rewrite(tmp_path, {}, format=1, texts=[])
     for command in ((*GREEDY, "--episodes", 3, "--out"), ("replay",), ("export",)):
         assert daywork(*command, tmp_path) == 2
         assert release in "".join(capsys.readouterr())

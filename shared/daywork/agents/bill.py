@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, Protocol
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,13 @@ class Bill:
             self.reasoning_tokens + other.reasoning_tokens,
             round(sum(costs), 12) if costs else None,
         )
+
+
+class Meter(Protocol):
+    def check(self) -> None:
+        """Raises if no further request may be sent."""
+
+    def add(self, bill: Bill) -> None: ...
 
 
 _FIGURES = [each.name for each in fields(Bill)]

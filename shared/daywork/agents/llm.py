@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from daywork.agents.base import Agent
-from daywork.agents.bill import Bill
+from daywork.agents.bill import Bill, Meter
 from daywork.agents.chat import Chat, ContextFull
 from daywork.agents.completion import Completion
 from daywork.agents.endpoint import Endpoint, find_endpoint
@@ -32,6 +32,8 @@ class LlmAgent(Agent):
         self.settings = settings
         self.endpoint = endpoint or find_endpoint(settings.model)
         self.chat = Chat(self.endpoint, settings)
+        # Told of each request as it is answered. It does not travel to another machine.
+        self.meter: Meter | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A worker on another machine has neither our connections nor our environment variables.
@@ -49,11 +51,15 @@ class LlmAgent(Agent):
         details.update(unusable_replies=0, forgotten_messages=0)
         watch = _CutPromptWatch()
         while not session.done:
+            if self.meter:
+                self.meter.check()
             completion = self._ask(session)
             if completion is None:
                 recording.gave_up = "the model's context is full"
                 return
             details.update(asdict(Bill.of(details) + completion.bill))
+            if self.meter:
+                self.meter.add(completion.bill)
             if isinstance(completion.model, str):
                 details["served_model"] = completion.model
             if self.chat.refused:

@@ -46,7 +46,10 @@ def _add_llm_options(parser: argparse.ArgumentParser) -> None:
     """Each is stored under the name of its setting, and only if it is given."""
     group = parser.add_argument_group(
         "the llm agent",
-        "The endpoint is $API_BASE_URL, and the key $API_KEY, $HF_TOKEN or $OPENAI_API_KEY.",
+        "The endpoint is $API_BASE_URL, or else the provider of the key that is set. $API_KEY is "
+        "sent to any endpoint, and so is an $HF_TOKEN that does not begin with hf_. Hugging "
+        "Face's tokens go only to Hugging Face, and $OPENAI_API_KEY only to OpenAI or "
+        "$OPENAI_BASE_URL.",
     )
 
     def add(flag: str, about: str, setting: str = "", **more: Any) -> None:
@@ -59,6 +62,13 @@ def _add_llm_options(parser: argparse.ArgumentParser) -> None:
     add("--model", "the model's name (default: $MODEL_NAME)")
     add("--temperature", "of sampling", type=temperature, metavar="T")
     add("--max-tokens", "the longest reply", type=cli.at_least(1), metavar="N")
+    add(
+        "--max-total-tokens",
+        "stop the run here; raise it to go on",
+        type=cli.at_least(1),
+        metavar="N",
+    )
+    add("--reasoning-effort", "such as low, medium or high", metavar="LEVEL")
     add("--system-prompt", "in place of ours", metavar="TEXT")
     add("--on-overflow", "end the episode, or forget the oldest turns", choices=("end", "trim"))
     add("--extra-body", "more fields for each request", type=cli.json_object, metavar="JSON")
@@ -84,7 +94,15 @@ def run(args: argparse.Namespace) -> int:
     )
     agent = get_agent(args.agent, **_llm_settings(args))
     scale = Scale(args.workers, args.concurrency, args.ray)
-    summary = evaluate(agent, plan, args.out, url=args.url, scale=scale, resume=args.resume)
+    summary = evaluate(
+        agent,
+        plan,
+        args.out,
+        url=args.url,
+        scale=scale,
+        resume=args.resume,
+        max_total_tokens=getattr(args, "max_total_tokens", None),
+    )
     if args.json:
         print(json.dumps(asdict(summary)))
     else:

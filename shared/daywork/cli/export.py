@@ -51,11 +51,12 @@ def run(args: argparse.Namespace) -> int:
 def _check_out(out: Path, source: Path, named: bool) -> None:
     from daywork.core.errors import ProtocolError
     from daywork.evaluation.folder import SETTINGS_FILE
+    from daywork.evaluation.ledger import BILL_FILE
     from daywork.evaluation.report import REPORT_FILE
     from daywork.evaluation.runs import EPISODES_FILE
 
     names = {out.name.lower(), out.resolve().name.lower()}
-    of_a_run = names & {EPISODES_FILE, SETTINGS_FILE, REPORT_FILE, ".lock"}
+    of_a_run = names & {EPISODES_FILE, SETTINGS_FILE, REPORT_FILE, BILL_FILE, ".lock"}
     if of_a_run or out.resolve() == source.resolve():
         raise ProtocolError(f"out: {out} is one of a run's own files; choose another name")
     if named and out.is_file():

@@ -1,6 +1,7 @@
 """`daywork mcp`."""
 
 import argparse
+from pathlib import Path
 
 from daywork import cli
 from daywork.cli import json_object
@@ -10,16 +11,30 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--env", required=True, help="the environment")
     add("--task", help="default: the environment's own")
-    add("--seed", type=cli.at_least(0), metavar="N", help="default: one is drawn")
-    add("--split", help="train, validation or test (default: train)")
+    add("--seed", type=cli.at_least(0), metavar="N", help="default: drawn; with --out, the next")
+    add("--split", help="train, validation or test (default: train; with --out, test)")
     add("--config", type=json_object, metavar="JSON", help="the task's size and difficulty")
+    add("--out", type=Path, metavar="DIR", help="record the episode in this run folder")
+    add("--agent", metavar="NAME", help="what the run calls the host's agent (default: mcp)")
 
 
 def run(args: argparse.Namespace) -> int:
+    from daywork.core.errors import ProtocolError
+    from daywork.core.registry import get_spec
+    from daywork.evaluation.hosted import AGENT, HostedRun
     from daywork.tools.mcp_stdio import serve_episode
     from daywork.tools.session import ToolSession
 
     task_id = args.task and args.task.removeprefix(f"{args.env}/")
+    if args.out:
+        task_id = task_id or get_spec(args.env).default_tasks[0]
+        name, split = args.agent or AGENT, args.split or "test"
+        hosted = HostedRun(args.out, name, args.env, task_id, split, args.config)
+        with hosted.episode(args.seed) as session:
+            serve_episode(session, hosted.save)
+        return 0
+    if args.agent:
+        raise ProtocolError("agent: it names the agent of a run; give --out too")
     options = {"task_id": task_id, "seed": args.seed, "split": args.split, "config": args.config}
     serve_episode(ToolSession(args.env, **options))
     return 0

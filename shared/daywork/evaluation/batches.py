@@ -24,8 +24,8 @@ _WAIT_FOR_CLOSE_S = 1.0
 def play_in_batches(
     work: Work, jobs: Iterator[Job], count: int, workers: Sequence[Worker]
 ) -> Generator[Played, None, None]:
-    """Yields the `count` jobs' episodes as they end."""
-    results: SimpleQueue[Played | BaseException] = SimpleQueue()
+    """Yields the `count` jobs' episodes as they end. `jobs` may stop short of that."""
+    results: SimpleQueue[Played | BaseException | None] = SimpleQueue()
     lock, stopped = Lock(), Event()
 
     def take(size: int) -> list[Job]:
@@ -44,15 +44,20 @@ def play_in_batches(
                         size = _next_size(size, time.perf_counter() - began, len(played.lines))
         except BaseException as error:
             results.put(error)
+        results.put(None)
 
     # Daemons, unlike a ThreadPoolExecutor's threads, so Ctrl-C does not wait for a model's answer.
     threads = [Thread(target=feed, args=(worker,), daemon=True) for worker in workers]
     for thread in threads:
         thread.start()
     try:
-        while count:
+        feeding = len(threads)
+        while count and feeding:
             if isinstance(result := results.get(), BaseException):
                 raise result
+            if result is None:
+                feeding -= 1
+                continue
             count -= len(result.outcomes)
             yield result
     finally:

@@ -3,6 +3,7 @@
 import sys
 from contextlib import closing
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -22,11 +23,12 @@ from daywork.evaluation.folder import (
     scored_in,
     stored_settings,
 )
+from daywork.evaluation.forecast import forecast
 from daywork.evaluation.plan import Plan, in_brief
 from daywork.evaluation.player import Work
 from daywork.evaluation.releases import releases_needed
 from daywork.evaluation.report import REPORT_FILE, report_page
-from daywork.evaluation.runs import UNNAMED_REWARD
+from daywork.evaluation.runs import UNNAMED_REWARD, Outcome
 from daywork.evaluation.scale import Scale, play_all
 from daywork.evaluation.summary import Summary, summarise
 from daywork.evaluation.tables import progress_bar
@@ -50,11 +52,14 @@ def evaluate(
     url: str | None = None,
     scale: Scale | None = None,
     resume: bool = False,
+    max_total_tokens: int | None = None,
 ) -> Summary:
     """Starts or resumes the run in `folder`, and returns its figures.
 
     `resume` is the caller's word that an agent of their own is the one that began the run.
     """
+    if max_total_tokens is not None and agent.name != "llm":
+        raise ProtocolError("max_total_tokens: only for --agent llm")
     if url:
         if agent.in_process_only:
             raise ProtocolError(f"url: {agent.name} sees the hidden problem; it plays in process")
@@ -73,13 +78,27 @@ def evaluate(
     with open_run(folder, settings) as run:
         kept = f", where {len(run.outcomes)} are played already" if run.outcomes else ""
         print(f"{agent.label}: {len(plan)} episodes in {folder}{kept}", file=sys.stderr)
+        if run.ledger:
+            model = cast("LlmAgent", agent)
+            model.meter, run.ledger.most_tokens = run.ledger, max_total_tokens
+            if len(run.outcomes) < len(plan):
+                left = (job for job in plan if job not in run.outcomes)
+                print(forecast(plan, left, model.settings.system_prompt), file=sys.stderr)
         _play_the_rest(Work(agent, plan, url), run, scale or Scale())
         outcomes = list(run.outcomes.values())
-        summary = summarise(plan, outcomes)
-        page = report_page(agent.label, settings, summary, outcomes)
-        replace_file(folder / REPORT_FILE, [page.encode(errors="replace")])
+        summary = summarise(
+            plan, outcomes, run.ledger.total if run.ledger else None, (held or {}).get("daywork")
+        )
+        write_report(folder, agent.label, settings, summary, outcomes)
     print(f"Report: {folder / REPORT_FILE}", file=sys.stderr)
     return summary
+
+
+def write_report(
+    folder: Path, label: str, settings: dict[str, Any], summary: Summary, outcomes: list[Outcome]
+) -> None:
+    page = report_page(label, settings, summary, outcomes)
+    replace_file(folder / REPORT_FILE, [page.encode(errors="replace")])
 
 
 def _is_named_by_its_settings(agent: Agent, plan: Plan) -> bool:
@@ -158,8 +177,9 @@ def _check_server(url: str, plan: Plan) -> None:
 
 
 def _play_the_rest(work: Work, run: RunFolder, scale: Scale) -> None:
-    kept = set(run.outcomes)
-    jobs = (job for job in work.plan if job not in kept)
+    kept, ledger = set(run.outcomes), run.ledger
+    left = (job for job in work.plan if job not in kept)
+    jobs = takewhile(lambda _: not (ledger and ledger.reason_to_stop), left)
     count = len(work.plan) - len(kept)
     lost = lost_in_a_row = 0
     with progress_bar() as bar, closing(play_all(work, jobs, count, scale)) as batches:
@@ -167,10 +187,16 @@ def _play_the_rest(work: Work, run: RunFolder, scale: Scale) -> None:
         for outcomes, lines in batches:
             run.add(outcomes, lines)
             for outcome in outcomes:
+                if ledger and scale.ray_address:
+                    ledger.add(outcome.bill)
                 lost += outcome.score is None
                 lost_in_a_row = lost_in_a_row + 1 if outcome.score is None else 0
             doing = f"Playing, {lost} lost" if lost else "Playing"
             bar.update(line, advance=len(outcomes), description=doing)
-            if lost_in_a_row >= MOST_LOST_IN_A_ROW:
+            if lost_in_a_row >= MOST_LOST_IN_A_ROW and not (ledger and ledger.reason_to_stop):
                 print(f"Stopped: {lost_in_a_row} episodes in a row were lost", file=sys.stderr)
                 return
+    if ledger and ledger.reason_to_stop and (lost or len(run.outcomes) < len(work.plan)):
+        print(
+            f"Stopped at {ledger.total.tokens:,} tokens: {ledger.reason_to_stop}", file=sys.stderr
+        )

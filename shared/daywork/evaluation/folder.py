@@ -10,6 +10,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from daywork.core.errors import ProtocolError
+from daywork.evaluation.ledger import Ledger
 from daywork.evaluation.plan import digest
 from daywork.evaluation.report import REPORT_FILE
 from daywork.evaluation.runs import (
@@ -38,8 +39,9 @@ class RunFolder:
     def __init__(self, path: Path, settings: dict[str, Any]) -> None:
         self._file = path / EPISODES_FILE
         self.outcomes: dict[Job, Outcome] = {}
-        _check_settings(path, settings)
+        check_settings(path, settings)
         write_settings(path, settings)
+        self.ledger = Ledger(path) if settings.get("agent") == "llm" else None
         self._file.touch()
         replace_file(self._file, self._lines_worth_keeping())
 
@@ -108,7 +110,7 @@ def stored_settings(path: Path) -> dict[str, Any] | None:
     return held
 
 
-def _check_settings(path: Path, settings: dict[str, Any]) -> None:
+def check_settings(path: Path, settings: dict[str, Any]) -> None:
     if (held := stored_settings(path)) is None:
         for name in (EPISODES_FILE, REPORT_FILE):
             if (path / name).exists():

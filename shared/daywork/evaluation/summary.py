@@ -2,9 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from statistics import fmean
 
+from daywork.agents.bill import Bill
 from daywork.agents.headline import headline_of
 from daywork.evaluation.estimates import Estimate, estimate, pass_hat
 from daywork.evaluation.plan import Plan, has_hints
@@ -35,8 +36,15 @@ class Summary:
     # How many episodes ended for each reason.
     errors: dict[str, int]
     gave_up: dict[str, int]
+    # The bill, lost and interrupted episodes included. `Bill` says what each figure is.
+    requests: int
     prompt_tokens: int
+    cached_tokens: int
     completion_tokens: int
+    reasoning_tokens: int
+    cost: float | None
+    served_models: list[str]
+    refusals: int
     unusable_replies: int
     hints: bool
     # What has the versions of the tasks that were played, if those are not installed.
@@ -60,7 +68,10 @@ def seed_score(rollouts: Iterable[Outcome]) -> float:
     return fmean([outcome.score for outcome in rollouts if outcome.score is not None])
 
 
-def summarise(plan: Plan, outcomes: Sequence[Outcome]) -> Summary:
+def summarise(
+    plan: Plan, outcomes: Sequence[Outcome], bill: Bill | None = None, stored_by: str | None = None
+) -> Summary:
+    """`bill` is by default that of the outcomes. `stored_by` is the run's `daywork`."""
     grouped = by_task_and_seed(outcomes)
 
     def row(name: str, tasks: list[str]) -> TaskFigures:
@@ -73,11 +84,12 @@ def summarise(plan: Plan, outcomes: Sequence[Outcome]) -> Summary:
         not_played=len(plan) - len(outcomes),
         errors=dict(Counter(each.error for each in outcomes if each.error).most_common()),
         gave_up=dict(Counter(each.gave_up for each in outcomes if each.gave_up).most_common()),
-        prompt_tokens=sum(outcome.prompt_tokens for outcome in outcomes),
-        completion_tokens=sum(outcome.completion_tokens for outcome in outcomes),
+        **asdict(bill or sum((outcome.bill for outcome in outcomes), Bill())),
+        served_models=sorted({each.served_model for each in outcomes if each.served_model}),
+        refusals=sum(outcome.refusals for outcome in outcomes),
         unusable_replies=sum(outcome.unusable_replies for outcome in outcomes),
         hints=has_hints(plan.options),
-        played_on=releases_needed(plan.tasks) or None,
+        played_on=releases_needed(plan.tasks, stored_by) or None,
     )
 
 

@@ -71,11 +71,8 @@ def cautions(summary: Summary) -> Iterator[str]:
 
 
 def remarks(summary: Summary) -> Iterator[str]:
-    if summary.prompt_tokens or summary.unusable_replies:
-        yield (
-            f"Tokens: {summary.prompt_tokens:,} in, {summary.completion_tokens:,} out. "
-            f"Unusable replies: {summary.unusable_replies:,}."
-        )
+    if summary.requests or summary.prompt_tokens or summary.unusable_replies:
+        yield " ".join(_bill(summary))
     yield from _reasons("ended early, at the score so far", summary.gave_up)
     yield from _reasons("lost", summary.errors)
     if not summary.complete:
@@ -83,6 +80,20 @@ def remarks(summary: Summary) -> Iterator[str]:
             f"Incomplete: {summary.lost} lost and {summary.not_played} not played. They are in "
             "no mean. The same command with --resume plays them."
         )
+
+
+def _bill(summary: Summary) -> Iterator[str]:
+    cached = f" ({summary.cached_tokens:,} cached)" if summary.cached_tokens else ""
+    reasoning = f" ({summary.reasoning_tokens:,} reasoning)" if summary.reasoning_tokens else ""
+    if summary.requests:
+        yield f"Requests: {summary.requests:,}."
+    yield f"Tokens: {summary.prompt_tokens:,} in{cached},"
+    yield f"{summary.completion_tokens:,} out{reasoning}."
+    if summary.cost is not None:
+        yield f"Cost, in the provider's unit: {summary.cost:,.4f}."
+    if summary.served_models:
+        yield f"Served as: {', '.join(summary.served_models)}."
+    yield f"Unusable replies: {summary.unusable_replies:,}."
 
 
 def _reasons(what: str, counts: Mapping[str, int]) -> Iterator[str]:

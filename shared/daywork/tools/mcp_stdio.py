@@ -1,7 +1,9 @@
 """One episode as a standard MCP server on standard input and output."""
 
 import asyncio
+import json
 import sys
+from collections.abc import Callable
 from importlib.metadata import version
 from typing import Any
 
@@ -26,8 +28,11 @@ _INSTRUCTIONS = (
 )
 
 
-def serve_episode(session: ToolSession) -> None:
-    """Returns when the client closes standard input."""
+def serve_episode(
+    session: ToolSession, save: Callable[[ToolSession], None] = lambda session: None
+) -> None:
+    """Returns when the client closes standard input. `save` runs before each call is answered."""
+    opening = _story_so_far(session)
     spec, first = session.recording.spec, session.observation
 
     def tell_operator(news: str) -> None:
@@ -39,11 +44,11 @@ def serve_episode(session: ToolSession) -> None:
     # It never awaits, so calls that arrive together are still played one by one.
     async def call_tool(name: str, arguments: dict[str, Any]) -> types.CallToolResult:
         if name.strip().lower() == READ_TASK.name:
-            return types.CallToolResult(
-                content=[types.TextContent(type="text", text=session.opening)]
-            )
+            save(session)
+            return types.CallToolResult(content=[types.TextContent(type="text", text=opening)])
         was_done = session.done
         result = mcp.call_tool(session, name, arguments)
+        save(session)
         if session.done and not was_done:
             tell_operator(f"score {session.score:.3f}")
         return types.CallToolResult.model_validate(result)
@@ -57,5 +62,12 @@ def serve_episode(session: ToolSession) -> None:
         async with stdio_server() as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
-    tell_operator("ready")
+    tell_operator(f"going on after step {first.step_count}" if first.step_count else "ready")
     asyncio.run(serve())
+
+
+def _story_so_far(session: ToolSession) -> str:
+    """The opening, and the moves made before this process took the episode up."""
+    played = zip(session.recording.actions, session.recording.texts[1:], strict=True)
+    moves = [f"> {json.dumps(action)}\n{answer}" for action, answer in played]
+    return "\n".join([session.opening, *["Played already:"] * bool(moves), *moves])

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from daywork.core.errors import ProtocolError, validate
+from daywork.core.models import DayworkAction
 from daywork.core.registry import env_names, get_spec
 from daywork.evaluation.releases import release_needed
 from daywork.evaluation.runs import outcome_of
 from daywork.tools.chats import chat_of
-from daywork.tools.schemas import chat_tools
+from daywork.tools.schemas import chat_tools, fields_of
 from daywork.tools.session import ToolSession
 
 # TRL has no done signal: a rollout ends when the model replies without a call.
@@ -27,24 +28,32 @@ def chats(
     """A row for each episode that is good enough. `counts` learns what became of each."""
     for record in records:
         env = record["env"]
-        release = release_needed(outcome_of(record).job.task, record["version"])
+        release = release_needed(
+            outcome_of(record).job.task, record["version"], record.get("daywork")
+        )
         if record["score"] is None:
             counts["lost"] += 1
         elif not _good_enough(record, min_score, changed=release is not None):
             counts["below the score"] += 1
         elif not record["actions"]:
             counts["with no action"] += 1
-        elif release and "messages" not in record:
+        elif release and "messages" not in record and not _fits_the_tools(record):
             counts[f"with no stored messages and a changed task (export them with {release})"] += 1
         else:
+            own_words = verbatim or bool(release and not _fits_the_tools(record))
             try:
-                messages = _as_recorded(record) if verbatim or release else _played_again(record)
+                if own_words:
+                    messages = _as_recorded(record)
+                else:
+                    messages = _from_texts(record) if release else _played_again(record)
             except ProtocolError as fault:
                 raise ProtocolError(f"{outcome_of(record).job}: {fault}") from None
             counts["kept"] += 1
             yield {
                 "messages": messages,
-                "tools": chat_tools(get_spec(env).action_model) if env in env_names() else [],
+                "tools": _tools_offered(record)
+                if own_words
+                else chat_tools(get_spec(env).action_model),
                 "score": float(record["score"]),
                 **{name: record[name] for name in _LABELS},
             }
@@ -58,19 +67,53 @@ def _good_enough(record: dict[str, Any], min_score: float | None, changed: bool)
     return bool(record["score"] >= get_spec(record["env"]).task(record["task_id"]).target_score)
 
 
+def _fits_the_tools(record: dict[str, Any]) -> bool:
+    """Whether the stored texts and actions make a chat with the installed tools."""
+    if (
+        len(record.get("texts", ())) != len(record["actions"]) + 1
+        or record["env"] not in env_names()
+    ):
+        return False
+    try:
+        _actions(record)
+    except ProtocolError:
+        return False
+    return True
+
+
+def _actions(record: dict[str, Any]) -> list[DayworkAction]:
+    model = get_spec(record["env"]).action_model
+    return [validate(model, given, "action") for given in record["actions"]]
+
+
+def _from_texts(record: dict[str, Any]) -> list[dict[str, Any]]:
+    messages = chat_of(_actions(record), record["texts"], grouped=record["agent"] == "oracle")
+    return messages + [CLOSING] * (not record.get("gave_up"))
+
+
+def _tools_offered(record: dict[str, Any]) -> list[dict[str, Any]]:
+    """Format 1 stored none. Its tools took one action's fields, and no lists."""
+    if "tools" in record or record["env"] not in env_names():
+        return list(record.get("tools", ()))
+    model = get_spec(record["env"]).action_model
+    tools = chat_tools(model)
+    for tool in tools:
+        tool["function"]["parameters"] = fields_of(model)[tool["function"]["name"]]
+    return tools
+
+
 def _played_again(record: dict[str, Any]) -> list[dict[str, Any]]:
     """Most agents never saw the text view, so it is produced now."""
     spec = get_spec(record["env"])
     problem = {name: record[name] for name in ("task_id", "split", "seed")}
     session = ToolSession(spec.name, **record["options"] | problem)
-    actions = [validate(spec.action_model, given, "action") for given in record["actions"]]
-    texts = [session.opening, *(session.recording.step(action).text for action in actions)]
+    for action in _actions(record):
+        session.recording.step(action)
     if session.score != record["score"]:
         raise ProtocolError(
             f"it scored {record['score']}, and now scores {session.score}; run `daywork eval` again"
         )
-    messages = chat_of(actions, texts, grouped=record["agent"] == "oracle")
-    return messages + [CLOSING] * session.done
+    return _from_texts(record | {"texts": session.recording.texts})
 
 
 def _as_recorded(record: dict[str, Any]) -> list[dict[str, Any]]:
