@@ -1,12 +1,13 @@
 """One episode on a caller's own problem, which may have no perfect roster."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 from daywork.core.errors import Refusal
-from daywork.core.game import Move, Setup
+from daywork.core.game import Mistake, Move, Setup
 from daywork.core.limits import MAX_REPLAY_ACTIONS
-from daywork_scheduling.own import text
+from daywork_scheduling.own import explanation, text
 from daywork_scheduling.own.convert import problem_of
 from daywork_scheduling.own.instance import RosterInstance
 from daywork_scheduling.own.minimums import Minimums
@@ -40,8 +41,10 @@ class InstanceGame(RosterGame):
         self._shown: dict[str, Any] | None = None
         self._requests = text.requests_of(problem)
         self._judgements = 0
+        # As the score saw them: `close` turns more shifts illegal, but leaves the score alone.
+        self._cost, self._hard_count = self.roster.empty_cost, 0
 
-    def rules(self) -> str:
+    def _rules(self) -> str:
         return text.rules(self.roster, self._scale)
 
     def board(self) -> str:
@@ -71,7 +74,8 @@ class InstanceGame(RosterGame):
 
     def _score(self) -> float:
         roster, short = self.roster, len(self._minimums.short)
-        score = score_on(self._scale, roster.legal_objective)
+        self._cost, self._hard_count = roster.legal_objective, roster.hard_count
+        score = score_on(self._scale, self._cost)
         if roster.hard_count or short:
             return score * scoring.HARD_FACTOR * (1 - short / len(roster.rows)) ** 2
         return score
@@ -85,6 +89,20 @@ class InstanceGame(RosterGame):
                 days += len(row.days)
                 self.roster.close([row])
         self._parts = scoring.breakdown(self.roster)
+
+    def _figures(self) -> dict[str, float]:
+        figures = explanation.reference_costs(self._scale)
+        figures |= {"cost": self._cost, "hard_violations": self._hard_count}
+        if self.roster.problem.soft_cover:
+            figures |= {"staff_short": len(self._minimums.short), "staff": len(self.roster.rows)}
+        return figures
+
+    def explain_score(self) -> Iterable[str]:
+        short, staff = len(self._minimums.short), len(self.roster.rows)
+        return explanation.score_sum(self._scale, self._cost, self._hard_count, short, staff)
+
+    def _mistakes(self) -> Iterable[Mistake]:
+        return explanation.mistakes(self.roster)
 
     def _summary(self) -> str:
         short = len(self._minimums.short)

@@ -1,13 +1,14 @@
 """One episode of building a roster: actions, rewards and the grade."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from daywork.core.errors import Refusal
-from daywork.core.game import Game, Move, Verdict
+from daywork.core.game import Game, Mistake, Move, Verdict
 from daywork.core.task import Task
 from daywork_scheduling.models import SchedulingAction
-from daywork_scheduling.tasks import scoring, text
+from daywork_scheduling.tasks import explanation, scoring, text
 from daywork_scheduling.tasks.full_view import FullView
 from daywork_scheduling.tasks.moves import MoveReader
 from daywork_scheduling.tasks.rewards import DenseRewards
@@ -43,6 +44,9 @@ class RosterGame(Game[SchedulingAction]):
         return self._solution
 
     def rules(self) -> str:
+        return f"{self._rules()} Pass mark: {self.settings.task.target_score:g}."
+
+    def _rules(self) -> str:
         return text.rules(self.roster, self.settings.grading)
 
     def board(self) -> str:
@@ -101,7 +105,25 @@ class RosterGame(Game[SchedulingAction]):
 
     def verdict(self) -> Verdict:
         passed = self.settings.task.passes(self.score)
-        return Verdict(passed, self._parts._asdict(), self._summary())
+        return Verdict(passed, self._figures(), self._summary())
+
+    def _figures(self) -> dict[str, float]:
+        figures = self._parts._asdict()
+        # A hard violation always trips the gate, so there the count adds nothing to the parts.
+        if not self.settings.grading.gated:
+            figures["hard_violations"] = self.roster.hard_count
+        return figures
+
+    def explain_score(self) -> Iterable[str]:
+        if self.score == 1:
+            return [explanation.PERFECT]
+        return explanation.score_sum(self.roster, self._parts, self.settings.grading, self.score)
+
+    def explain_mistakes(self) -> Iterable[Mistake]:
+        return () if self.score == 1 else self._mistakes()
+
+    def _mistakes(self) -> Iterable[Mistake]:
+        return explanation.Answers(self.roster, self.solution()).mistakes()
 
     def _summary(self) -> str:
         return text.summary(self.roster)

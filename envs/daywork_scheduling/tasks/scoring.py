@@ -4,6 +4,7 @@ Credit goes only to legal assignments, while faults are counted on all of them. 
 assignment that breaks a hard rule can never lower a score.
 """
 
+from operator import mul
 from typing import NamedTuple
 
 from daywork_scheduling.world.problem import HOUR
@@ -15,6 +16,8 @@ HARD_FACTOR = 0.7
 # Hours of spread past S1's limit at which fairness is halved.
 HALVING_SPREAD = 12 * HOUR
 GATE, GATE_FACTOR = 0.75, 0.9
+# In the order of `Breakdown`, whose first parts are the gated ones.
+PERCENT_WEIGHTS, GATED_PARTS = (15, 25, 20, 5, 35), 4
 
 # Points of damage.
 UNCOVERED_DAMAGE, SOFT_DAMAGE, HOUR_DAMAGE = 15, 5, 1
@@ -54,12 +57,16 @@ def breakdown(roster: Roster) -> Breakdown:
     )
 
 
+def weighted_mean(parts: Breakdown) -> float:
+    total: float = sum(map(mul, PERCENT_WEIGHTS, parts))
+    return total / 100
+
+
 def score(parts: Breakdown, hard_count: int, grading: Grading) -> float:
-    coverage, fairness, constraint, demand, preference = parts
-    mean = (15 * coverage + 25 * fairness + 20 * constraint + 5 * demand + 35 * preference) / 100
-    if grading.gated and (lowest := min(coverage, fairness, constraint, demand)) < GATE:
+    if grading.gated and (lowest := min(parts[:GATED_PARTS])) < GATE:
         return GATE_FACTOR * lowest
-    return mean * coverage**grading.coverage_power * HARD_FACTOR**hard_count
+    mean = weighted_mean(parts)
+    return mean * parts.coverage_score**grading.coverage_power * HARD_FACTOR**hard_count
 
 
 def damage(roster: Roster, fewest: int) -> float:

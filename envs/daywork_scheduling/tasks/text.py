@@ -12,24 +12,45 @@ ACTIONS = (
     "Actions: assign or remove (employee_id, shift_id); swap (employee_id, target_employee_id) "
     "exchanges all their shifts, or with shift_id hands over just that one; noop shows the board; "
 )
-GATE = (
-    f"If coverage, even hours or rule keeping is under {scoring.GATE:.0%}, "
-    "the weakest sets the score."
-)
+# In the order of `scoring.Breakdown`.
+PART_NAMES = ("coverage", "fairness", "rule keeping", "demand", "preference")
 
 
 def rules(roster: Roster, grading: scoring.Grading) -> str:
-    goal = [
-        "Give every shift to an employee and break no rule: that scores 1 and ends the episode.",
-        "A shift that breaks a hard rule is worse than an open one.",
-    ]
-    if not all(rule.hard for rule in roster.rules.values()):
-        goal.append("Soft rules weigh heavily in the score, demand a little.")
+    return (
+        "Give every shift to an employee and break no rule: that scores 1 and ends the episode.\n"
+        f"{rule_list(roster)}\n{ACTIONS}submit ends.\n"
+        f"{_score_rule(grading)} {_part_rules(roster)}"
+    )
+
+
+def _score_rule(grading: scoring.Grading) -> str:
+    weights = zip(scoring.PERCENT_WEIGHTS, PART_NAMES, strict=True)
+    rule = "Score: " + " + ".join(f"{weight}% {name}" for weight, name in weights)
     if grading.coverage_power:
-        goal.append("Each open shift costs much.")
+        rule += f", times coverage^{grading.coverage_power}"
     if grading.gated:
-        goal.append(GATE)
-    return f"{' '.join(goal)}\n{rule_list(roster)}\n{ACTIONS}submit ends."
+        return (
+            f"{rule}; but {scoring.GATE_FACTOR} x the lowest of the first four if that is under "
+            f"{scoring.GATE}."
+        )
+    return f"{rule}, times {scoring.HARD_FACTOR} per hard breach."
+
+
+def _part_rules(roster: Roster) -> str:
+    fairness = soft = ""
+    preference = "coverage"
+    if "S1" in roster.rules:
+        fairness = f"^2/(1 + (hours past S1)/{hours(scoring.HALVING_SPREAD)})"
+    if "S2" in roster.rules:
+        preference = "coverage less a shift per S2 breach"
+        breach = "S2-S4" if "S3" in roster.rules else "S2"
+        soft = f" less {scoring.SOFT_COST} shift per {breach} breach"
+    return (
+        "Coverage is the share of shifts held with no hard breach; demand weights it by demand; "
+        f"fairness is coverage{fairness}; preference is {preference}; rule keeping is "
+        f"coverage{soft}, times {scoring.HARD_FACTOR} per hard breach."
+    )
 
 
 def disrupted_rules(roster: Roster, fewest: int, disruptions: int) -> str:

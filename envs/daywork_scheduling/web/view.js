@@ -10,7 +10,7 @@ import { keyOf, shiftName } from "./shift.js";
 await loadStyles(new URL("view.css", import.meta.url));
 
 const NOTES = {
-  instance: "The score is the share of the avoidable cost that the roster saves.",
+  instance: "The score is where the roster's cost falls among the reference costs.",
   task_easy: "The score grows with each shift that is covered without a conflict.",
   task_disrupted:
     "The score is the share of the damage repaired, less any changes beyond those needed.",

@@ -1,10 +1,13 @@
 """One episode of repairing a published roster."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from daywork.core.game import Move
+from daywork.core.game import Mistake, Move
 from daywork_scheduling.tasks import scoring, text
+from daywork_scheduling.tasks.disrupted import explanation
 from daywork_scheduling.tasks.disrupted.generator import Disruption
+from daywork_scheduling.tasks.explanation import Answers
 from daywork_scheduling.tasks.game import RosterGame, TaskSettings
 from daywork_scheduling.world.problem import Assignment
 from daywork_scheduling.world.roster import Handover, Roster
@@ -31,9 +34,11 @@ class DisruptedGame(RosterGame):
         return [(employee, shift) for shift, employee in holders.items()]
 
     def rules(self) -> str:
+        return f"{super().rules()}\n{self._first_news}"
+
+    def _rules(self) -> str:
         count = len(self._arrived) + len(self._to_come)
-        rules = text.disrupted_rules(self.roster, self._fewest_minutes, count)
-        return f"{rules}\n{self._first_news}"
+        return text.disrupted_rules(self.roster, self._fewest_minutes, count)
 
     def board(self) -> str:
         return f"{super().board()}\n{self._standing()}"
@@ -86,10 +91,39 @@ class DisruptedGame(RosterGame):
         damage = scoring.damage(self.roster, self._fewest_minutes)
         return max(self._damage_dealt - damage, self._kept - max(0.0, damage - self._damage_then))
 
+    def _repairs(self) -> explanation.Repairs:
+        return explanation.Repairs(
+            self._repaired(), self._total_damage, self._changes, self._changes_needed
+        )
+
     def _score(self) -> float:
-        repaired = self._repaired()
-        extra_changes = max(0, self._changes - self._changes_needed)
-        return max(0.0, repaired / self._total_damage - scoring.EXTRA_CHANGE_COST * extra_changes)
+        repairs = self._repairs()
+        share = repairs.damage_repaired / repairs.damage_total
+        return max(0.0, share - scoring.EXTRA_CHANGE_COST * repairs.extra_changes)
+
+    def _figures(self) -> dict[str, float]:
+        return self._repairs()._asdict()
+
+    def explain_score(self) -> Iterator[str]:
+        roster, repairs = self.roster, self._repairs()
+        yield explanation.score_sum(repairs, self.score)
+        if self.score < 1:
+            yield from explanation.damage_left(roster, self._fewest_minutes, repairs, self._to_come)
+            yield from explanation.other_repairs(roster, self._arrived)
+
+    def _mistakes(self) -> Iterator[Mistake]:
+        roster, arrived = self.roster, self._arrived
+        answers = Answers(roster, self.solution())
+        yield from explanation.unrepaired(roster, arrived, self._to_come)
+        yield from explanation.side_effects(roster, self._fewest_minutes, arrived, answers)
+        needless = [
+            shift.id
+            for shift in roster.shifts
+            for row in roster.holders.get(shift, ())
+            if row.employee.index != self._published.get(shift)
+            and row.employee.id != answers.holders[shift]
+        ]
+        yield from explanation.extra_changes(self._repairs(), needless)
 
     def _standing(self) -> str:
         return (
