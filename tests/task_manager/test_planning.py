@@ -197,3 +197,8 @@ def test_a_scoring_brief_scores_real_work_and_a_decoy_alike(seed, padding):
         for t in (real, "Decoy")
     }
     assert len(scores) == 1 and scores != {0}
+
+
+def test_an_entry_whose_cancellation_never_arrived_is_not_made_up():
+    env, _ = start(task_id="brief_live", seed=80, config={"tasks": 5})
+    assert finish(env).score == 1 and env.episode.game.progress.open

@@ -142,4 +142,7 @@ class BriefGame(PlanningGame):
 
     def settle(self) -> None:
         self.scorer.open_entries = self.counts["tasks_added"] - self.counts["tasks_completed"]
+        if not self.scorer.left and self.progress.open:
+            # The episode ended before these were cancelled, so their entries are no fault.
+            self.scorer.open_entries = len(self.made_up_rows())
         super().settle()
