@@ -41,8 +41,8 @@ def next_step(world: World) -> tuple[Step, int]:
     if world.energy < TIRED and not world.snacks and world.work_left > NEARLY_DONE:
         return "snack", 1
     minutes = min(_minutes_up_to(world, HIGH_LOAD) + 1, LONGEST_STRETCH)
-    if world.events_settled == world.scenario.event_count:
-        minutes = min(minutes, LONGEST_LAST_STRETCH)
+    if world.day.end == world.last_minute and minutes >= world.work_left > LONGEST_LAST_STRETCH:
+        minutes = world.work_left - LONGEST_LAST_STRETCH
     return "focus", minutes
 
 

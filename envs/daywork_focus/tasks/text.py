@@ -21,7 +21,7 @@ from daywork_focus.world.scenario import APPS, SESSION_MINUTES, Scenario
 
 _TIME = """\
 An action takes a minute; focus and take_break take their minutes, unless news comes or focus ends \
-the day's work. Idle time is skipped, so plan past the next message."""
+the day's work. Idle time is skipped."""
 
 _RATES = f"""\
 A focus minute advances the sessions and the first open task: energy -{WORK_DRAIN / FULL}, load \
