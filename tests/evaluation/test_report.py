@@ -20,8 +20,8 @@ def test_the_report_draws_its_plots_fetches_nothing_and_fits_a_phone(tmp_path):
         page.on("request", lambda request: events.append(request.url))
         page.on("console", lambda message: events.append(message.text))
         page.goto(address)
-        # The scores, then each task's spread and pass^k.
-        assert page.get_by_role("img").count() == 1 + 3 + 3
+        # Each task's spread and pass^k.
+        assert page.get_by_role("img").count() == 3 + 3
         assert page.locator("figure rect").first.bounding_box()["height"] > 0
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
     assert events == [address]

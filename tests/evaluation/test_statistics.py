@@ -90,7 +90,8 @@ def test_pairing_shows_a_small_gain_among_problems_that_differ_widely(tmp_path, 
     expected = {"mean": 0.02, "low": 0.0134, "high": 0.0266}
     assert found["headline"]["difference"] == pytest.approx(expected, abs=1e-4)
     assert (found["headline"]["b_wins"], found["only_in_a"], found["only_in_b"]) == (6, 1, 0)
-    for runs, verdict in (((a, b), "B is better"), ((b, a), "A is better"), ((a, a), "no clear")):
+    better = "greedy (b) is better"
+    for runs, verdict in (((a, b), better), ((b, a), better), ((a, a), "no clear")):
         assert daywork("compare", *runs) == 0
         assert verdict in capsys.readouterr().out
 

@@ -18,7 +18,7 @@ COMMANDS = {
     "replay": "play a run again and compare every reward and score",
     "export": "write a run as chats to train on",
     "train": "train a model: a supervised warm start, then GRPO",
-    "compare": "compare two runs, problem by problem",
+    "compare": "compare runs, problem by problem",
     "mcp": "serve one episode as tools, on standard input and output",
     "solve": "find the best plan for your own roster or task list",
     "check": "grade a plan for your own roster or task list",

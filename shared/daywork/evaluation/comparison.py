@@ -1,22 +1,29 @@
-"""Two runs, problem by problem. Pairing takes the problems' own difficulty out of the interval."""
+"""Runs, problem by problem. Pairing takes the problems' own difficulty out of the interval."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
 from pathlib import Path
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from daywork.agents.headline import headline_of
 from daywork.core.errors import ProtocolError
 from daywork.evaluation.estimates import Estimate, estimate
 from daywork.evaluation.plan import digest, has_hints
 from daywork.evaluation.runs import read_episodes
-from daywork.evaluation.tables import Grid, mean_and_interval, task_label
+from daywork.evaluation.tables import Grid, mean_and_interval, printable, task_label
 
 # These change how a problem is shown or paid, but neither the problem nor its score.
 _NOT_OF_THE_PROBLEM = ("view", "reward", "episode_id")
 # A few equal gaps give an interval of no width. One side wins 6 of 6 by luck once in 32 times.
 _FEWEST_PAIRS_FOR_A_VERDICT = 6
+# Every two runs are paired, so the work and the page grow with the square.
+MOST_RUNS = 20
+# With these a table fits its 200 columns.
+_LONGEST_NAME, _NAMES_IN_A_TABLE = 30, 4
+_GAP_COLUMNS = ["Gap", "95% interval", "Up/tie/down", "Verdict"]
 
 
 class ProblemKey(NamedTuple):
@@ -40,8 +47,7 @@ class PairedRow:
     ties: int
     a_wins: int
 
-    @property
-    def verdict(self) -> str:
+    def verdict(self, a: str, b: str) -> str:
         low, high = self.difference.low, self.difference.high
         if low is None or high is None or self.pairs < _FEWEST_PAIRS_FOR_A_VERDICT:
             return "too few pairs"
@@ -49,7 +55,7 @@ class PairedRow:
             return "no clear gap"
         if self.pairs - self.ties < _FEWEST_PAIRS_FOR_A_VERDICT:
             return "too few pairs differ"
-        return "B is better" if low > 0 else "A is better"
+        return f"{b if low > 0 else a} is better"
 
 
 @dataclass(frozen=True)
@@ -58,29 +64,105 @@ class Comparison:
     b: str
     tasks: list[PairedRow]
     headline: PairedRow
-    # Problems that the other run lost or never played.
+    # Problems that another run lost or never played.
     only_in_a: int
     only_in_b: int
     hints: bool
 
 
+@dataclass(frozen=True)
+class Run:
+    """Its figures are on the problems that every run scored."""
+
+    # The agent or the model, and a short form of that which no other run has.
+    label: str
+    name: str
+    folder: Path
+    tasks: dict[str, Estimate | None]
+    headline: Estimate | None
+    left_out: int
+
+
+@dataclass(frozen=True)
+class Standings:
+    runs: list[Run]
+    # Every two runs, in the order given.
+    pairs: list[Comparison]
+    problems: frozenset[ProblemKey]
+
+    def labelled_pair(self) -> Comparison:
+        """The first two runs, under their whole labels."""
+        return replace(self.pairs[0], a=self.runs[0].label, b=self.runs[1].label)
+
+
 def compare(folder_a: Path, folder_b: Path) -> Comparison:
-    (label_a, a), (label_b, b) = _scores(folder_a), _scores(folder_b)
-    shared = sorted(a.keys() & b.keys())
-    if not shared:
-        raise ProtocolError(f"the runs share no problem: {_what_differs(list(a), list(b))}")
-    pairs: dict[str, list[tuple[float, float]]] = defaultdict(list)
-    for problem in shared:
-        pairs[problem.task].append((a[problem], b[problem]))
-    name, counted = headline_of(pairs)
-    return Comparison(
-        label_a,
-        label_b,
-        [_row(task, [pairs[task]]) for task in pairs],
-        _row(name, [pairs[task] for task in counted]),
-        len(a) - len(shared),
-        len(b) - len(shared),
-        any(problem.hints for problem in shared),
+    return compare_runs([folder_a, folder_b]).labelled_pair()
+
+
+def compare_runs(folders: Sequence[Path]) -> Standings:
+    if not 2 <= len(folders) <= MOST_RUNS:
+        raise ProtocolError(f"give 2 to {MOST_RUNS} runs, not {len(folders)}")
+    labels, scores = zip(*map(_scores, folders), strict=True)
+    shared = frozenset(scores[0])
+    for folder, each in zip(folders, scores, strict=True):
+        if shared.isdisjoint(each):
+            why = _what_differs(list(shared), list(each))
+            raise ProtocolError(f"{folder} and the runs before it share no problem: {why}")
+        shared = shared.intersection(each)
+    problems: dict[str, list[ProblemKey]] = defaultdict(list)
+    for problem in sorted(shared):
+        problems[problem.task].append(problem)
+    headline, counted = headline_of(problems)
+    hints = any(problem.hints for problem in shared)
+
+    played = []
+    for label, name, folder, each in zip(
+        labels, _names(labels, folders), folders, scores, strict=True
+    ):
+        by_task = {task: [each[problem] for problem in problems[task]] for task in problems}
+        means = {task: estimate([by_task[task]]) for task in problems}
+        mean = estimate([by_task[task] for task in counted])
+        played.append((Run(label, name, folder, means, mean, len(each) - len(shared)), by_task))
+    pairs = []
+    for (a, of_a), (b, of_b) in combinations(played, 2):
+        both = {task: list(zip(of_a[task], of_b[task], strict=True)) for task in problems}
+        rows = [_row(task, [both[task]]) for task in problems]
+        last = _row(headline, [both[task] for task in counted])
+        pairs.append(Comparison(a.name, b.name, rows, last, a.left_out, b.left_out, hints))
+    return Standings([run for run, _ in played], pairs, shared)
+
+
+def shared_records(standings: Standings, run: Run) -> Iterator[dict[str, Any]]:
+    return (each for each in read_episodes(run.folder) if _problem(each) in standings.problems)
+
+
+def _names(labels: Sequence[str], folders: Sequence[Path]) -> list[str]:
+    """Runs of one name are told apart by their folders, or failing that by their positions."""
+    names = [_short(label) for label in labels]
+    names = [
+        _short(f"{label} ({folder.resolve().name})") if names.count(name) > 1 else name
+        for name, label, folder in zip(names, labels, folders, strict=True)
+    ]
+    if len(set(names)) == len(names):
+        return names
+    return [_short(f"{label} #{position}") for position, label in enumerate(labels, 1)]
+
+
+def _short(name: str) -> str:
+    half = _LONGEST_NAME // 2
+    return printable(name if len(name) <= _LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}")
+
+
+def _problem(record: dict[str, Any]) -> ProblemKey:
+    options = {k: v for k, v in record["options"].items() if k not in _NOT_OF_THE_PROBLEM}
+    task = f"{record['env']}/{record['task_id']}"
+    return ProblemKey(
+        task,
+        record["version"],
+        record["split"],
+        digest(options),
+        record["seed"],
+        has_hints(options),
     )
 
 
@@ -91,17 +173,7 @@ def _scores(folder: Path) -> tuple[str, dict[ProblemKey, float]]:
     for record in read_episodes(folder):
         if record["score"] is not None:
             label = str(record.get("model") or record["agent"])
-            options = {k: v for k, v in record["options"].items() if k not in _NOT_OF_THE_PROBLEM}
-            task = f"{record['env']}/{record['task_id']}"
-            problem = ProblemKey(
-                task,
-                record["version"],
-                record["split"],
-                digest(options),
-                record["seed"],
-                has_hints(options),
-            )
-            scores[problem].append(record["score"])
+            scores[_problem(record)].append(record["score"])
     if not scores:
         raise ProtocolError(f"{folder} has no scored episode")
     # Scores have six decimals; rounding keeps float error from breaking a tie.
@@ -131,12 +203,45 @@ def _row(name: str, tasks: list[list[tuple[float, float]]]) -> PairedRow:
     )
 
 
-def comparison_grid(comparison: Comparison) -> Grid:
-    def cells(label: str, row: PairedRow) -> list[str]:
-        means = [f"{row.a:.3f}", f"{row.b:.3f}", *mean_and_interval(row.difference, "+z.3f")]
-        return [label, str(row.pairs), *means, f"{row.b_wins}/{row.ties}/{row.a_wins}", row.verdict]
+def _gap_cells(row: PairedRow, pair: Comparison) -> list[str]:
+    wins = f"{row.b_wins}/{row.ties}/{row.a_wins}"
+    return [*mean_and_interval(row.difference, "+z.3f"), wins, row.verdict(pair.a, pair.b)]
 
-    header = ["Task", "Pairs", "A", "B", "B - A", "95% interval", "B/tie/A", ""]
-    rows = [cells(task_label(row.name), row) for row in comparison.tasks]
-    headline = comparison.headline
-    return Grid(header, rows, cells(headline.name, headline) if len(rows) > 1 else None)
+
+def comparison_grid(pair: Comparison) -> Grid:
+    def cells(label: str, row: PairedRow) -> list[str]:
+        return [label, str(row.pairs), f"{row.a:.3f}", f"{row.b:.3f}", *_gap_cells(row, pair)]
+
+    rows = [cells(task_label(row.name), row) for row in pair.tasks]
+    footer = cells(pair.headline.name, pair.headline) if len(rows) > 1 else None
+    return Grid(["Task", "Pairs", pair.a, pair.b, *_GAP_COLUMNS], rows, footer)
+
+
+def pairs_grid(standings: Standings) -> Grid:
+    rows = [[f"{p.a} and {p.b}", *_gap_cells(p.headline, p)] for p in standings.pairs]
+    return Grid([f"Agents, {standings.pairs[0].headline.name}", *_GAP_COLUMNS], rows)
+
+
+def score_grids(standings: Standings) -> Iterator[Grid]:
+    """The runs side by side, a few at a time."""
+    pair = standings.pairs[0]
+    for start in range(0, len(standings.runs), _NAMES_IN_A_TABLE):
+        runs = standings.runs[start : start + _NAMES_IN_A_TABLE]
+        rows = [
+            [task_label(row.name), str(row.pairs), *(_mean(run.tasks[row.name]) for run in runs)]
+            for row in pair.tasks
+        ]
+        last = [pair.headline.name, str(pair.headline.pairs), *(_mean(r.headline) for r in runs)]
+        header = ["Task", "Problems", *(run.name for run in runs)]
+        yield Grid(header, rows, last if len(rows) > 1 else None)
+
+
+def _mean(score: Estimate | None) -> str:
+    return mean_and_interval(score)[0]
+
+
+def notes_on(standings: Standings) -> Iterator[str]:
+    for run in standings.runs:
+        who = "" if run.name == run.label else f"{run.label}, "
+        rest = f". Problems left out, since another run lacks them: {run.left_out:,}"
+        yield f"{run.name} is {who}in {run.folder}{rest if run.left_out else ''}"

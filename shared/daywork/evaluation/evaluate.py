@@ -28,7 +28,7 @@ from daywork.evaluation.plan import Plan, in_brief
 from daywork.evaluation.player import Work
 from daywork.evaluation.releases import releases_needed
 from daywork.evaluation.report import REPORT_FILE, report_page
-from daywork.evaluation.runs import UNNAMED_REWARD, Outcome
+from daywork.evaluation.runs import UNNAMED_REWARD, read_episodes
 from daywork.evaluation.scale import Scale, play_all
 from daywork.evaluation.summary import Summary, summarise
 from daywork.evaluation.tables import progress_bar
@@ -89,15 +89,13 @@ def evaluate(
         summary = summarise(
             plan, outcomes, run.ledger.total if run.ledger else None, (held or {}).get("daywork")
         )
-        write_report(folder, agent.label, settings, summary, outcomes)
+        write_report(folder, agent.label, settings, summary)
     print(f"Report: {folder / REPORT_FILE}", file=sys.stderr)
     return summary
 
 
-def write_report(
-    folder: Path, label: str, settings: dict[str, Any], summary: Summary, outcomes: list[Outcome]
-) -> None:
-    page = report_page(label, settings, summary, outcomes)
+def write_report(folder: Path, label: str, settings: dict[str, Any], summary: Summary) -> None:
+    page = report_page(label, settings, summary, read_episodes(folder))
     replace_file(folder / REPORT_FILE, [page.encode(errors="replace")])
 
 

@@ -79,7 +79,7 @@ class HostedRun:
             others = (each for each in self._records() if outcome_of(each).job != job)
             replace_file(self._folder / EPISODES_FILE, map(encode, chain(others, [record])))
             outcomes = list(map(outcome_of, self._records()))
-            write_report(self._folder, self._name, settings, summarise(plan, outcomes), outcomes)
+            write_report(self._folder, self._name, settings, summarise(plan, outcomes))
         self._saved = record
 
     def _settings(self, seed: int) -> tuple[Plan, dict[str, Any]]:
