@@ -34,9 +34,11 @@ def text(tag: str, words: str, kind: str = "") -> str:
 
 def clipped(words: str, most: int) -> str:
     """The start and the end, since a long thought ends in its decision."""
-    if len(words) <= most:
+    # Escaping can make a text five times as long.
+    size = len(escape(words, quote=False))
+    if size <= most:
         return words
-    half = most // 2
+    half = max(most * len(words) // size // 2, 1)
     return f"{words[:half]}\n[{len(words) - 2 * half:,} characters left out]\n{words[-half:]}"
 
 
