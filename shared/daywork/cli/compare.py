@@ -41,7 +41,8 @@ def run(args: argparse.Namespace) -> int:
         of_two = asdict(found.labelled_pair()) if len(runs) == 2 else {}
         print(json.dumps(of_two | {"runs": runs, "pairs": list(map(asdict, found.pairs))}))
     elif len(folders) == 2:
-        print_grid(comparison.comparison_grid(found.pairs[0]), notes)
+        pair = found.pairs[0]
+        print_grid(comparison.comparison_grid(pair), [f"Gap is {pair.b} minus {pair.a}", *notes])
     else:
         for grid in comparison.score_grids(found):
             print_grid(grid, [""])

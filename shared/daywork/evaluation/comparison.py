@@ -218,7 +218,7 @@ def comparison_grid(pair: Comparison) -> Grid:
 
 
 def pairs_grid(standings: Standings) -> Grid:
-    rows = [[f"{p.a} and {p.b}", *_gap_cells(p.headline, p)] for p in standings.pairs]
+    rows = [[f"{p.b} minus {p.a}", *_gap_cells(p.headline, p)] for p in standings.pairs]
     return Grid([f"Agents, {standings.pairs[0].headline.name}", *_GAP_COLUMNS], rows)
 
 

@@ -44,7 +44,7 @@ def _opening(label: str, settings: Mapping[str, Any], summary: Summary) -> Itera
     scored = sum(row.episodes for row in summary.tasks)
     planned = scored + summary.lost + summary.not_played
     figures = [
-        (f"Score, {headline.name}", mean, f"95% interval: {interval}"),
+        (f"Score, {headline.name}", mean, f"95%: {interval}"),
         ("Pass rate", number(headline.passes[0], ".1%"), "on the same tasks"),
         ("Episodes scored", f"{scored:,}", f"of {planned:,}"),
     ]

@@ -34,12 +34,12 @@ def _parts(standings: Standings) -> Iterator[str]:
         f"The score is the {headline}.",
     )
     figures = ((run.name, *mean_and_interval(run.headline)) for run in runs)
-    yield cards((name, mean, f"95% interval: {interval}") for name, mean, interval in figures)
+    yield cards((name, mean, f"95%: {interval}") for name, mean, interval in figures)
     if pairs[0].hints:
         yield text("p", HINTS, "warning")
     yield section(
         "Differences",
-        "The second agent minus the first, paired by problem. Among many rows the odd one shows "
+        "A gap is the later run's score minus the earlier's, paired by problem. Among many rows the odd one shows "
         "a winner by chance, so decide on the mean.",
     )
     if len(pairs) == 1:
@@ -47,7 +47,7 @@ def _parts(standings: Standings) -> Iterator[str]:
     else:
         yield table(pairs_grid(standings))
         for pair in pairs:
-            yield folded(f"{pair.a} and {pair.b}, by task", [table(comparison_grid(pair))])
+            yield folded(f"{pair.b} minus {pair.a}, by task", [table(comparison_grid(pair))])
     yield section("Scores", "The mean of each task, with its 95% interval over seeds.")
     for task in tasks:
         yield text("h4", task_label(task))

@@ -31,6 +31,8 @@ def task_sections(
         yield f'<section id="{escape(task)}">{text("h3", task_label(task))}'
         yield from _mistakes(agents)
         yield box("div", [*_tokens(agents), *more_plots.get(task, ())], "plots")
+        if any(found.worst for found in agents.values()):
+            yield text("h4", "Worst episodes")
         for name, found in agents.items():
             yield from (episode(each, room, name * (len(agents) > 1)) for each in found.worst)
         yield "</section>"
