@@ -69,9 +69,11 @@ def test_reasoning_is_recorded_and_sent_back(model, kept):
 
 
 def test_reasoning_that_the_endpoint_will_not_take_back_is_still_recorded(model):
+    rest = calls(ADD_B, LIST)
+
     def picky(request):
         has_it = any("reasoning" in message for message in request["messages"])
-        return fails(400, "property 'reasoning' is unsupported") if has_it else SOLVES
+        return fails(400, "property 'reasoning' is unsupported") if has_it else rest
 
     model.replies = [changed(calls(ADD_A), reasoning="Hm."), picky]
     record = played()

@@ -173,7 +173,7 @@ def test_an_instance_is_in_each_record_and_only_its_digest_elsewhere(tmp_path):
         (lambda r: r["rewards"].__setitem__(2, 0.987), "step 3: the reward"),
         (lambda r: r.update(score=0.987), "recorded as 0.987"),
         (lambda r: r.update(passed=not r["passed"]), "passed is"),
-        (lambda r: r["options"].update(view="none"), "cannot be played"),
+        (lambda r: r["options"].update(reward="none"), "cannot be played"),
         (lambda r: r["rewards"].pop(), "rewards"),
         (lambda r: (r["rewards"].pop(), r["actions"].pop()), "stop before"),
         (lambda r: (r["rewards"].append(0), r["actions"].append({})), "already over"),

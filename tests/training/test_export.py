@@ -68,7 +68,7 @@ def test_lost_episodes_are_counted_and_left_out(run, capsys):
     [
         ({"score": 0.0}, [], "nothing to export"),
         ({"score": 0.987}, [], "run `daywork eval` again"),
-        ({"version": 99}, [], "with version 99"),
+        ({"version": 99, "format": 1, "texts": []}, [], "with version 99"),
         ({}, ["--verbatim"], "no model"),
     ],
 )

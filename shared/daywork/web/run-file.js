@@ -40,11 +40,13 @@ function recordingOf(record) {
   const { view, replay, ...options } = record.options;
   const by = String(record.model ?? record.agent);
   const opening = (replay ?? []).map((action) => ({ action, by: "replay", recorded: true }));
+  const release = String(record.daywork ?? "0.1.0");
+  const explanation = [record.grade?.explanation ?? []].flat().join(" ");
   return {
     env,
     // Records that name no reward date from when the default was `dense`.
     options: { reward: "dense", ...options, task_id, seed, split },
     moves: [...opening, ...actions.map((action) => ({ action, by, recorded: true }))],
-    about: { by, version, rollout, score, ending: error ?? record.gave_up },
+    about: { by, version, rollout, score, ending: error ?? record.gave_up, release, explanation },
   };
 }
