@@ -39,8 +39,8 @@ def _parts(standings: Standings) -> Iterator[str]:
         yield text("p", HINTS, "warning")
     yield section(
         "Differences",
-        "A gap is the later run's score minus the earlier's, paired by problem. Among many rows the odd one shows "
-        "a winner by chance, so decide on the mean.",
+        "A gap is the later run's score minus the earlier's, paired by problem. Among many rows "
+        "the odd one shows a winner by chance, so decide on the mean.",
     )
     if len(pairs) == 1:
         yield table(comparison_grid(pairs[0]))
