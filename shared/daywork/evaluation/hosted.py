@@ -45,7 +45,9 @@ class HostedRun:
                 self._settings(0)
                 seed, actions = self._claim(seed, stack)
             problem = {"task_id": self._task_id, "seed": seed, "split": self._plan.split}
-            session = stack.enter_context(ToolSession(self._env, **self._plan.options | problem))
+            session = stack.enter_context(
+                ToolSession(self._env, None, **self._plan.options | problem)
+            )
             for action in actions:
                 session.recording.step(action)
             yield session

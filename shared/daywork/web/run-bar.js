@@ -29,14 +29,18 @@ export function closeRun() {
 }
 
 /** Says so where the replay and the record part ways. */
-export function checkRecording(episode, task, { about: { version, score, ending } }) {
+export function checkRecording(episode, task, { about }) {
+  const { version, score, ending, release, explanation } = about;
+  const changed = version !== task.version;
   // An abandoned episode is recorded with what is judged at the end, which a replay never reaches.
   const comparable = !episode.movesAhead && !ending && score != null;
   const differs = comparable && score !== episode.observation.score;
   redraw(
     remark,
     ending && `It ended early: ${ending}. `,
-    version !== task.version && `It was played on version ${version}; this is ${task.version}. `,
+    changed && `It was played on version ${version}; this is ${task.version}. `,
+    changed && `Daywork ${release} can replay it. `,
+    changed && score != null && `Its stored score is ${score}. ${explanation} `,
     differs && `The record says ${score}, but the replay scores ${episode.observation.score}.`,
   );
 }
