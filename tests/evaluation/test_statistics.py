@@ -19,6 +19,12 @@ from support.evaluation import daywork, figures
 scores = st.lists(st.floats(0, 1), min_size=2, max_size=20)
 
 
+@pytest.fixture(autouse=True)
+def _elsewhere(tmp_path, monkeypatch):
+    """`compare` writes its page under the current folder."""
+    monkeypatch.chdir(tmp_path)
+
+
 def record(seed, score, task="task_1", rollout=0, **changes):
     work = Work(get_agent("greedy"), make_plan("focus"))
     lost = work.lost(Job("focus", task, seed, rollout), "outage")

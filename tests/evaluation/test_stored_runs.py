@@ -16,6 +16,12 @@ from support.evaluation import EASY, daywork, figures, records_of
 GREEDY = ("eval", "--agent", "greedy", *EASY, "--episodes", 2)
 
 
+@pytest.fixture(autouse=True)
+def _elsewhere(tmp_path, monkeypatch):
+    """`compare` writes its page under the current folder."""
+    monkeypatch.chdir(tmp_path)
+
+
 def rewrite(run, settings, **changes):
     lines = [encode(record | changes) for record in records_of(run)]
     (run / "episodes.jsonl").write_bytes(b"".join(lines))
