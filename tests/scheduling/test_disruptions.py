@@ -47,6 +47,15 @@ def test_the_oracle_repairs_each_disruption_before_the_next(start, seed, data):
     assert (seen.score, seen.grade.passed) == (1, True)
 
 
+def test_a_repair_half_made_earns_no_less_than_quitting(start):
+    first_steps = []
+    for seed in range(20):
+        env, _ = start(TASK, seed)
+        first_steps.append(env.step(oracle(env.episode.game)()))
+    assert min(step.reward for step in first_steps) >= 0
+    assert any("floor" in step.reward_components for step in first_steps)
+
+
 def harmless_handovers(roster):
     for shift in roster.shifts:
         for taker in roster.rows:

@@ -13,13 +13,16 @@ REPAIR_REWARD = -VIOLATION_REWARD - RESOLUTION_REWARD
 
 
 class DenseRewards:
-    def __init__(self, starting_conflicts: set[Key]) -> None:
+    def __init__(self, starting_conflicts: set[Key], *, floored: bool = False) -> None:
+        self._floored = floored
         # Standing hard violations that the task made, and those that the player was charged for.
         self._given = set(starting_conflicts)
         self._charged: set[Key] = set()
         self._conflict_reward = CONFLICT_REWARD if starting_conflicts else 0.0
         self._cleared = 0
         self._credited = self._deferred = 0.0
+        # The sum so far of the three parts that follow the breakdown, and what holds it at 0.
+        self._progress = self._floor = 0.0
 
     def add_conflicts(self, violations: list[Violation]) -> None:
         """These came from a disruption, and clearing them is to be paid."""
@@ -38,6 +41,11 @@ class DenseRewards:
             "demand_signal": DEMAND_REWARD * (after.demand_score - before.demand_score),
             "fairness": FAIRNESS_REWARD * (after.fairness_score - before.fairness_score),
         }
+        # A repair's first handover can leave hours less even, yet must not earn less than quitting.
+        self._progress += sum(rewards.values())
+        floor = round(-self._progress, 9) if self._floored and self._progress < 0 else 0.0
+        if floor != self._floor:
+            rewards["floor"], self._floor = floor - self._floor, floor
         repaired = 0
         if removed:
             gone = {each.key for each in removed}

@@ -9,6 +9,7 @@ from daywork_scheduling.tasks.disrupted import explanation
 from daywork_scheduling.tasks.disrupted.generator import Disruption
 from daywork_scheduling.tasks.explanation import Answers
 from daywork_scheduling.tasks.game import RosterGame, TaskSettings
+from daywork_scheduling.tasks.rewards import DenseRewards
 from daywork_scheduling.world.problem import Assignment
 from daywork_scheduling.world.roster import Handover, Roster
 
@@ -16,6 +17,7 @@ from daywork_scheduling.world.roster import Handover, Roster
 class DisruptedGame(RosterGame):
     def __init__(self, settings: TaskSettings, roster: Roster, to_come: list[Disruption]) -> None:
         super().__init__(roster, settings, solution=[])
+        self._rewards = DenseRewards(set(), floored=True)
         self._published = {s: roster.holders[s][0].employee.index for s in roster.shifts}
         self._fewest_minutes = roster.fewest_minutes
         self._to_come = to_come
