@@ -63,7 +63,7 @@ class Episode:
             self._replay(options.replay, before_replayed)
 
     def _setup(self, options: ResetOptions) -> Setup:
-        config = validate(self.task.config, options.config or {}, "config")
+        config = self.task.settings(options.level, options.config)
         instance = None
         if options.instance is not None and self.spec.instance is not None:
             if options.config:
@@ -71,7 +71,9 @@ class Episode:
                     "config: it shapes generated problems; leave it or instance out"
                 )
             instance = validate(resolve_name(self.spec.instance), options.instance, "instance")
-        rng = private_rng(self.spec.name, self.task.id, options.split, self.seed)
+        level = options.level or self.task.default_level
+        task_at_level = f"{self.task.id}@{level}" if level else self.task.id
+        rng = private_rng(self.spec.name, task_at_level, options.split, self.seed)
         return Setup(self.task, options.split, self.seed, rng, config, instance)
 
     def step(self, action: Any) -> dict[str, Any]:

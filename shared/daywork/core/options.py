@@ -10,6 +10,7 @@ from daywork.core.fields import AnyCase, Name
 from daywork.core.limits import MAX_REPLAY_ACTIONS, MAX_SEED
 from daywork.core.seeding import draw_seed
 from daywork.core.spec import EnvSpec, Task
+from daywork.core.task import TOP_LEVEL
 
 DEFAULT_REWARD: Final = "score"
 
@@ -22,6 +23,7 @@ def _only_numbers(value: Any) -> Any:
 
 
 Count = Annotated[int, Field(ge=0, le=MAX_SEED), BeforeValidator(_only_numbers)]
+Level = Annotated[int, Field(ge=1, le=TOP_LEVEL), BeforeValidator(_only_numbers)]
 
 
 class ResetOptions(BaseModel):
@@ -34,6 +36,7 @@ class ResetOptions(BaseModel):
     episode_id: str | None = Field(default=None, max_length=255, description="Echoed in `state`")
     view: Annotated[Literal["full", "text"], AnyCase] = "full"
     reward: Annotated[Literal["score", "dense"], AnyCase] = DEFAULT_REWARD
+    level: Level | None = Field(default=None, description="On a ladder task, a preset of `config`")
     config: dict[str, Any] | None = Field(default=None, description="Size and difficulty")
     instance: dict[str, Any] | None = Field(default=None, description="Your own problem")
     replay: list[Any] | None = Field(
@@ -64,6 +67,8 @@ def pick_problem(spec: EnvSpec, options: ResetOptions, turn: int = 0) -> tuple[T
     if options.instance is not None:
         if spec.instance_task is None:
             raise ProtocolError(f"instance: {spec.name} plays generated problems only")
+        if options.level:
+            raise ProtocolError("level: it shapes generated problems; leave it or instance out")
         if task_id not in (None, spec.instance_task):
             raise ProtocolError(f"task_id: an instance is played as {spec.instance_task}")
         task_id = spec.instance_task

@@ -1,8 +1,14 @@
 """A task, and the base of its settings."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict
+
+from daywork.core.errors import ProtocolError, validate
+
+TOP_LEVEL = 10
 
 
 class Config(BaseModel):
@@ -24,6 +30,19 @@ class Task:
     drill: bool = False
     # The audit holds `greedy` and `random` well below the oracle on a challenge.
     challenge: bool = False
+    # On a ladder task, the `config` of each level from 1 up.
+    levels: tuple[Mapping[str, Any], ...] = field(default=(), hash=False)
+    # Played when a reset names no level. Without one, `config`'s own defaults are played.
+    default_level: int | None = None
+
+    def settings(self, level: int | None, config: Mapping[str, Any] | None) -> Config:
+        """The level's preset, with `config` over it."""
+        level = level or self.default_level
+        if level and level > len(self.levels):
+            allowed = f"levels 1 to {len(self.levels)}" if self.levels else "no levels"
+            raise ProtocolError(f"level: {self.id} has {allowed}")
+        preset = self.levels[level - 1] if level else {}
+        return validate(self.config, {**preset, **(config or {})}, "config")
 
     def passes(self, score: float) -> bool:
         """Judged on the score as it is reported, to six places."""

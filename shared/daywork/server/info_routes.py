@@ -27,6 +27,9 @@ class TaskInfo(BaseModel):
     target_score: float
     version: int
     drill: bool = Field(description="A fixed script solves it")
+    levels: list[int] = Field(description="Empty unless it is a ladder task")
+    level_configs: list[dict[str, Any]] = Field(description="The `config` of each level")
+    default_level: int | None
     action_schema: dict[str, Any]
     config_schema: dict[str, Any]
 
@@ -48,6 +51,8 @@ def add_info_routes(app: FastAPI, site: Site, store: SessionStore) -> None:
                 vars(task)
                 | {
                     "id": task_id,
+                    "levels": range(1, len(task.levels) + 1),
+                    "level_configs": task.levels,
                     "action_schema": action_schemas[spec.name],
                     "config_schema": task.config.model_json_schema(),
                 }

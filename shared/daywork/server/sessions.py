@@ -194,7 +194,7 @@ def _first_other(sessions: Iterable[Session], session: Session) -> Session | Non
 
 def _sets_size(options: ResetOptions) -> bool:
     """Whether the problem may be larger, and slower to build, than the task's default."""
-    return bool(options.config or options.instance)
+    return bool(options.level or options.config or options.instance)
 
 
 def _kind_of_work(options: ResetOptions, request_bytes: int) -> Kind | None:
