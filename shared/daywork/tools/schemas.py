@@ -74,7 +74,7 @@ def calls_of_actions(actions: Iterable[DayworkAction]) -> list[tuple[str, dict[s
             continue
         if not calls or calls[-1][0] != verb:
             calls.append((verb, {many: []}))
-        calls[-1][1][many].append(fields[only] if list(fields) == [only] else fields)
+        calls[-1][1][many].append(fields[only] if only and list(fields) == [only] else fields)
     return calls
 
 
