@@ -27,17 +27,24 @@ NOISE_LEVELS = (0.1, 0.2, 0.3, 0.4, 0.5)
 RESETS_PER_SEED = 10
 
 
-def audit_task(name: str, seeds: int, config: Mapping[str, Any] | None) -> TaskReport:
+def audit_task(
+    name: str, seeds: int, config: Mapping[str, Any] | None, level: int | None = None
+) -> TaskReport:
     """`name` is `env/task`."""
     [(spec, task)] = select_tasks(*name.split("/", 1))
-    return Audit(spec, task, seeds, config).report()
+    return Audit(spec, task, seeds, config, level).report()
 
 
 class Audit:
     def __init__(
-        self, spec: EnvSpec, task: Task, seeds: int, config: Mapping[str, Any] | None = None
+        self,
+        spec: EnvSpec,
+        task: Task,
+        seeds: int,
+        config: Mapping[str, Any] | None = None,
+        level: int | None = None,
     ) -> None:
-        self._runner = Runner(spec, task, config)
+        self._runner = Runner(spec, task, config, level)
         self._supplied = SuppliedPlayers(spec, task)
         self._spec, self._task, self._seeds = spec, task, seeds
 
@@ -163,7 +170,8 @@ class Audit:
         }[name]
         if player is None:
             return Finding(not_run=f"the environment has no {name} agent")
-        if not self._task.challenge:
+        level = self._runner.options.get("level") or self._task.default_level
+        if not self._task.challenge or (level and level < findings.FIRST_CHALLENGING_LEVEL):
             return Finding(f"({self._runner.mean_score(player, range(self._seeds)):.3f})")
         return self._confirmed(partial(self._mean_at_most, player, limit))
 

@@ -12,6 +12,8 @@ ORACLE_PASS_PERCENT = 99
 BLIND_MEAN = 0.25
 GREEDY_MEAN = 0.7
 RANDOM_MEAN = 0.4
+# Lower levels are meant to be easy, so the two limits above do not hold there.
+FIRST_CHALLENGING_LEVEL = 3
 AGREEMENT = 0.9
 # Two scores differ when they are this far apart.
 SCORE_GAP = 0.1

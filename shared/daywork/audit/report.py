@@ -17,7 +17,7 @@ _LONGEST_VALUE = 32
 _LEGEND = {
     "!": "! breach",
     "*": f"* missed its limit on the seeds asked for, so measured on {FULL_SEEDS}",
-    "(": "( ) not a challenge, so no limit",
+    "(": "( ) not a challenge, or below level 3, so no limit",
     "- ": "- does not apply to this task",
     "?": "? could not be checked",
 }

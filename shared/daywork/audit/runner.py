@@ -72,9 +72,16 @@ def failing_as(what: str, seed: int) -> Iterator[None]:
 
 
 class Runner:
-    def __init__(self, spec: EnvSpec, task: Task, config: Mapping[str, Any] | None = None) -> None:
+    def __init__(
+        self,
+        spec: EnvSpec,
+        task: Task,
+        config: Mapping[str, Any] | None = None,
+        level: int | None = None,
+    ) -> None:
         self.spec, self.task = spec, task
-        self.options: dict[str, Any] = {"config": config} if config else {}
+        given = {"level": level, "config": config}
+        self.options: dict[str, Any] = {name: value for name, value in given.items() if value}
         self.idle = self.parse(spec.idle_action)
         self._outcomes: WeakKeyDictionary[Player, dict[int, Outcome]] = WeakKeyDictionary()
 

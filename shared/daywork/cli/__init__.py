@@ -78,6 +78,20 @@ def at_least(lowest: int) -> Callable[[str], int]:
     return integer
 
 
+def level(text: str) -> int:
+    """An argparse type."""
+    from daywork.core.task import TOP_LEVEL
+
+    if not (text.isdecimal() and 1 <= int(text) <= TOP_LEVEL):
+        raise argparse.ArgumentTypeError(f"must be from 1 to {TOP_LEVEL}")
+    return int(text)
+
+
+def add_level_option(parser: argparse.ArgumentParser) -> None:
+    about = "1 to 10; with no --task, it selects the ladder tasks"
+    parser.add_argument("--level", type=level, metavar="N", help=about)
+
+
 def json_object(text: str) -> dict[str, Any]:
     """An argparse type."""
     import orjson

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--env", help="only this environment")
     parser.add_argument("--task", help="only this task")
+    cli.add_level_option(parser)
     parser.add_argument(
         "--seeds",
         type=cli.at_least(1),
@@ -39,14 +40,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from daywork.audit import report
     from daywork.audit.checks import audit_task
-    from daywork.core.errors import validate
-    from daywork.core.registry import select_tasks
+    from daywork.evaluation.plan import make_plan
 
-    names = []
-    for spec, task in select_tasks(args.env, args.task):
-        names.append(f"{spec.name}/{task.id}")
-        validate(task.config, args.config or {}, f"{names[-1]}: config")
-    audit = partial(audit_task, seeds=args.seeds, config=args.config)
+    options = {"level": args.level, "config": args.config}
+    names = list(make_plan(args.env, args.task, options=options).tasks)
+    audit = partial(audit_task, seeds=args.seeds, **options)
     reports = []
     for done in _map(audit, names, min(args.workers, len(names))):
         reports.append(done)

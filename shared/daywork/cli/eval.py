@@ -16,9 +16,10 @@ from daywork.tools.prompt import SYSTEM_PROMPT
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--agent", required=True, help="random, greedy, oracle, llm or module:callable")
+    add("--agent", required=True, help="random, greedy, heuristic, oracle, llm or module:callable")
     add("--env", help="only this environment")
     add("--task", help="only this task")
+    cli.add_level_option(parser)
     add("--split", default="test", help="train, validation or test (default: %(default)s)")
     add("--episodes", type=cli.at_least(1), metavar="N", help="seeds 0 to N-1 (default: 100)")
     add("--rollouts", type=cli.at_least(1), default=1, metavar="K", help="plays of each seed")
@@ -83,7 +84,7 @@ def run(args: argparse.Namespace) -> int:
     from daywork.evaluation.scale import Scale
     from daywork.evaluation.tables import cautions, print_grid, remarks, score_grid
 
-    options = {"config": args.config, **problem_options(args)}
+    options = {"level": args.level, "config": args.config, **problem_options(args)}
     plan = make_plan(
         args.env,
         args.task,

@@ -17,10 +17,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description="Play every task once and print the scores.")
     parser.add_argument("--env", help="only this environment")
     parser.add_argument("--task", help="only this task")
+    cli.add_level_option(parser)
     parser.add_argument(
         "--agent",
-        help="random, greedy, oracle, llm or module:callable (default: llm if a key is set, "
-        "else greedy)",
+        help="random, greedy, heuristic, oracle, llm or module:callable (default: llm if a key "
+        "is set, else greedy)",
     )
     parser.add_argument("--model", help="the llm agent's model (default: $MODEL_NAME)")
     parser.add_argument("--seed", type=cli.at_least(0), default=42, help="default: %(default)s")
@@ -33,12 +34,15 @@ def run(args: argparse.Namespace) -> int:
     from daywork.agents.endpoint import key_variable
     from daywork.agents.lookup import get_agent
     from daywork.core.registry import select_tasks
+    from daywork.evaluation.plan import make_plan
     from daywork.inference import LoggedEpisode, print_scores
     from daywork.server.process import local_server
 
     deadline = time.monotonic() + TIME_LIMIT_S
     options = problem_options(args)
-    tasks = select_tasks(args.env, args.task)
+    if args.level:
+        options = make_plan(args.env, args.task, options=options | {"level": args.level}).options
+    tasks = select_tasks(args.env, args.task, ladders=bool(args.level))
     default_agent = "llm" if key_variable() or args.model else "greedy"
     agent = get_agent(args.agent or default_agent, model=args.model)
     with ExitStack() as stack:

@@ -37,13 +37,21 @@ def all_specs() -> list[EnvSpec]:
     return [get_spec(name) for name in env_names()]
 
 
-def select_tasks(env: str | None = None, task: str | None = None) -> list[tuple[EnvSpec, Task]]:
-    """The tasks that a command's `--env` and `--task` name. A task may be written `env/task`."""
+def select_tasks(
+    env: str | None = None, task: str | None = None, *, ladders: bool = False
+) -> list[tuple[EnvSpec, Task]]:
+    """The tasks that a command's `--env` and `--task` name. A task may be written `env/task`.
+
+    `ladders` keeps only the tasks that have levels.
+    """
     specs = [get_spec(env)] if env else all_specs()
     named = {f"{spec.name}/{each.id}": (spec, each) for spec in specs for each in spec.tasks}
     chosen = [pair for name, pair in named.items() if task in (None, name, pair[1].id)]
     if not chosen:
         raise unknown("task", task, named)
+    if ladders and not (chosen := [pair for pair in chosen if pair[1].levels]):
+        known = ", ".join(f"{spec.name}/{each.id}" for spec, each in select_tasks() if each.levels)
+        raise ProtocolError(f"level: {task or env} has no levels; these tasks do: {known}")
     return chosen
 
 

@@ -61,4 +61,5 @@ def _bills_of_task(
 
 def _rough(bill: Bill) -> str:
     tokens = float(f"{bill.prompt_tokens:.2g}")
-    return f"about {bill.requests:,} requests and {tokens:,.0f} prompt tokens"
+    requests = f"about {bill.requests:,} requests" if bill.requests > 1 else "1 request"
+    return f"{requests} and {tokens:,.0f} prompt tokens"

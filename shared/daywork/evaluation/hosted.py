@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -27,10 +28,10 @@ class HostedRun:
     """`name` is that of the host's agent."""
 
     def __init__(
-        self, folder: Path, name: str, env: str, task_id: str, split: str, config: Any
+        self, folder: Path, name: str, env: str, task_id: str, split: str, options: dict[str, Any]
     ) -> None:
         self._folder, self._name, self._env, self._task_id = folder, name, env, task_id
-        self._plan = make_plan(env, task_id, split=split, episodes=1, options={"config": config})
+        self._plan = make_plan(env, task_id, split=split, episodes=1, options=options)
         self._saved: dict[str, Any] | None = None
 
     @contextmanager
@@ -81,7 +82,9 @@ class HostedRun:
             others = (each for each in self._records() if outcome_of(each).job != job)
             replace_file(self._folder / EPISODES_FILE, map(encode, chain(others, [record])))
             outcomes = list(map(outcome_of, self._records()))
-            write_report(self._folder, self._name, settings, summarise(plan, outcomes))
+            # The hosts choose their seeds, so one that they skip is not missing.
+            summary = replace(summarise(plan, outcomes), not_played=0)
+            write_report(self._folder, self._name, settings, summary)
         self._saved = record
 
     def _settings(self, seed: int) -> tuple[Plan, dict[str, Any]]:

@@ -57,12 +57,14 @@ def make_plan(
     """Checks all that it can, so that a mistake is one message and not a run of lost episodes."""
     given = {name: value for name, value in (options or {}).items() if value not in (None, {})}
     checked = validate(ResetOptions, {"split": split, **given})
-    tasks = select_tasks(env, task)
+    if checked.level and checked.instance is not None:
+        raise ProtocolError("level: it shapes generated problems; leave it or instance out")
+    tasks = select_tasks(env, task, ladders=bool(checked.level))
     if checked.instance is not None:
         tasks = [_task_of_instance(tasks, checked)]
     for spec, each in tasks:
         try:
-            validate(each.config, checked.config or {}, "config")
+            each.settings(checked.level, checked.config)
         except ProtocolError as fault:
             raise ProtocolError(f"{spec.name}/{each.id}: {fault}") from None
     # An instance is the same problem at every seed.

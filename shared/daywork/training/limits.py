@@ -20,6 +20,7 @@ def episode_tokens(
     env: str | None = None,
     task: str | None = None,
     *,
+    level: int | None = None,
     config: Mapping[str, Any] | None = None,
     reply_tokens: int = DEFAULT_REPLY_TOKENS,
 ) -> int:
@@ -27,26 +28,28 @@ def episode_tokens(
     # The last step of the budget is for the closing reply.
     return max(
         (steps + 1) * (reply_tokens + _FRAME_TOKENS + result_bytes)
-        for spec, each in select_tasks(env, task)
+        for spec, each in select_tasks(env, task, ladders=bool(level))
         for seed in _SAMPLE_SEEDS
-        for steps, result_bytes in [_sample(spec, each, config, seed)]
+        for steps, result_bytes in [_sample(spec, each, level, config, seed)]
     )
 
 
-def most_turns(env: str | None, task: str | None, config: Mapping[str, Any] | None) -> int:
+def most_turns(
+    env: str | None, task: str | None, config: Mapping[str, Any] | None, level: int | None = None
+) -> int:
     """Stops a model that calls tools past the end. It leaves room for calls that use no step."""
     return 2 * max(
-        _sample(spec, each, config, seed)[0]
-        for spec, each in select_tasks(env, task)
+        _sample(spec, each, level, config, seed)[0]
+        for spec, each in select_tasks(env, task, ladders=bool(level))
         for seed in _SAMPLE_SEEDS
     )
 
 
 def _sample(
-    spec: EnvSpec, task: Task, config: Mapping[str, Any] | None, seed: int
+    spec: EnvSpec, task: Task, level: int | None, config: Mapping[str, Any] | None, seed: int
 ) -> tuple[int, int]:
     """The step limit, and the mean bytes of a result. No tokenizer needs more tokens than that."""
-    options = {"task_id": task.id, "seed": seed, "config": config}
+    options = {"task_id": task.id, "seed": seed, "level": level, "config": config}
     with make(spec.name) as full, make(spec.name) as text:
         played = Recording.start(full, spec, options)
         shown = Recording.start(text, spec, options | {"view": "text"})

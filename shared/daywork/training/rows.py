@@ -21,6 +21,7 @@ def row_of(plan: Plan, job: Job) -> dict[str, Any]:
         "task_id": job.task_id,
         "split": plan.split,
         "seed": job.seed,
+        **({"level": plan.options["level"]} if "level" in plan.options else {}),
         **{name: json.dumps(plan.options[name]) for name in JSON_COLUMNS if name in plan.options},
     }
 
@@ -37,7 +38,9 @@ def seeded_dataset(
     *,
     seeds: int = 1000,
     split: str = "train",
+    level: int | None = None,
     config: Mapping[str, Any] | None = None,
 ) -> "Dataset":
     """Seeds 0 to `seeds` - 1 of each chosen task, with the tasks taking turns."""
-    return dataset_of(make_plan(env, task, split=split, episodes=seeds, options={"config": config}))
+    options = {"level": level, "config": config}
+    return dataset_of(make_plan(env, task, split=split, episodes=seeds, options=options))

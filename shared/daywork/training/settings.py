@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from daywork.core.task import TOP_LEVEL
 from daywork.evaluation.plan import Plan, make_plan
 from daywork.training import limits
 
@@ -32,6 +33,9 @@ class Settings(BaseModel):
     model: str = Field(description="a model on the Hugging Face Hub, or its folder")
     env: str | None = Field(default=None, description="only this environment")
     task: str | None = Field(default=None, description="only this task")
+    level: int | None = Field(
+        default=None, ge=1, le=TOP_LEVEL, description="with no --task, it selects the ladder tasks"
+    )
     config: dict[str, Any] | None = Field(default=None, description="the task's size, as JSON")
     url: str | None = Field(default=None, description="play on this server, not in process")
     reward: Literal["score", "dense"] = Field(
@@ -94,9 +98,13 @@ class Settings(BaseModel):
     @cached_property
     def token_limit(self) -> int:
         return self.episode_tokens or limits.episode_tokens(
-            self.env, self.task, config=self.config, reply_tokens=self.reply_tokens
+            self.env,
+            self.task,
+            level=self.level,
+            config=self.config,
+            reply_tokens=self.reply_tokens,
         )
 
     def plan(self, split: str, episodes: int) -> Plan:
-        options = {"config": self.config}
+        options = {"level": self.level, "config": self.config}
         return make_plan(self.env, self.task, split=split, episodes=episodes, options=options)

@@ -20,8 +20,8 @@ def explain_no_spread(steps: Steps) -> str:
         advice = "If it has mastered the task, choose a harder one; else raise --temperature."
     else:
         advice = (
-            "Try an easier --task or --config, a longer warm start, --reward dense, or more "
-            "--reply-tokens or --episode-tokens."
+            "Try an easier --task, --level or --config, a longer warm start, --reward dense, or "
+            "more --reply-tokens or --episode-tokens."
         )
     return (
         f"no group had any reward spread in the last {steps_without_spread(steps)} steps (mean "

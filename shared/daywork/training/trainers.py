@@ -52,7 +52,9 @@ def grpo(learner: Learner, settings: Settings, factories: Factories, folder: Pat
         num_generations=settings.rollouts,
         temperature=settings.temperature,
         max_completion_length=settings.token_limit,
-        max_tool_calling_iterations=most_turns(settings.env, settings.task, settings.config),
+        max_tool_calling_iterations=most_turns(
+            settings.env, settings.task, settings.config, settings.level
+        ),
         generation_kwargs={"max_new_tokens": settings.reply_tokens},
         # Seeds are in no order anyway, and a run that is given more steps keeps its first rows.
         shuffle_dataset=False,
