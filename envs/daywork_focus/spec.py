@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from daywork.core.spec import Config, EnvSpec, Task
 
@@ -10,6 +10,8 @@ from daywork.core.spec import Config, EnvSpec, Task
 Days = Annotated[int, Field(ge=1, le=365, description="Study days")]
 # Above this, deciding messages would leave too little time to rest.
 EventRate = Annotated[float, Field(ge=1, le=8, description="Messages an hour")]
+# A reset searches them all for each day's best plan.
+MOST_OFFERS = 800
 
 
 class FocusConfig(Config):
@@ -25,6 +27,50 @@ class LongDayConfig(FocusConfig):
 class ThreeDayConfig(FocusConfig):
     days: Days = 3
     event_rate: EventRate = 4
+    offers: int = Field(
+        default=0,
+        ge=0,
+        le=80,
+        description="Tasks a day to choose from, for points. 0 plays sessions and deadlines, "
+        "and the settings from `day_minutes` to `steepness` then do nothing",
+    )
+    day_minutes: int = Field(default=80, ge=30, le=180, description="The length of a day")
+    load: bool = Field(default=False, description="Tasks and open apps add load")
+    late_marks: bool = Field(default=False, description="Messages are marked only at night")
+    energy: bool = Field(default=False, description="Tasks draw on a day's energy")
+    switching: bool = Field(default=False, description="Changing assignment adds load")
+    limits: bool = Field(default=False, description="Only so many tasks of each assignment")
+    steepness: int = Field(default=4, ge=1, le=40, description="The power of the points' share")
+
+    @model_validator(mode="after")
+    def _bound_the_search(self) -> "ThreeDayConfig":
+        if self.days * self.offers > MOST_OFFERS:
+            raise ValueError(f"days times offers must be at most {MOST_OFFERS}")
+        return self
+
+
+# Each mechanism, and the level from which it applies.
+MECHANISMS = {"load": 2, "late_marks": 4, "energy": 5, "switching": 6, "limits": 7}
+
+LEVELS = tuple(
+    dict(zip(("days", "day_minutes", "offers", "event_rate", "steepness"), row, strict=True))
+    | {name: level >= first for name, first in MECHANISMS.items()}
+    for level, row in enumerate(
+        [
+            (1, 30, 4, 4, 4),
+            (1, 45, 7, 5, 4),
+            (2, 60, 10, 6, 4),
+            (2, 80, 18, 6, 8),
+            (2, 90, 26, 6, 12),
+            (2, 100, 34, 6, 14),
+            (2, 120, 44, 6, 16),
+            (2, 140, 56, 6, 20),
+            (2, 160, 68, 6, 24),
+            (2, 180, 80, 6, 28),
+        ],
+        start=1,
+    )
+)
 
 
 SPEC = EnvSpec(
@@ -61,6 +107,7 @@ SPEC = EnvSpec(
             max_steps=240,
             target_score=0.7,
             config=ThreeDayConfig,
+            levels=LEVELS,
             version=2,
             challenge=True,
         ),
