@@ -61,6 +61,12 @@ class ListedTask(BaseModel):
     dependency_violation: bool = Field(description="It was completed before a prerequisite")
     duration_days: int | None = Field(description="Null on drills, and on briefs until completed")
     weight: float | None = Field(description="The cost of a day late; null like `duration_days`")
+    project: str | None = None
+    earliest_start: str | None = Field(default=None, description="It cannot begin before this date")
+    late_fee: int = Field(default=0, description="Paid once if it is late at all")
+    prices: dict[str, int] | None = Field(
+        default=None, description="For ending in the 7 days from each date; any later day costs 9"
+    )
 
 
 class TaskManagerObservation(DayworkObservation):
@@ -69,3 +75,5 @@ class TaskManagerObservation(DayworkObservation):
     inbox: list[str] = Field(default_factory=list, description="A brief's messages, oldest first")
     violations: list[str] = Field(default_factory=list)
     tasks: list[ListedTask] = Field(default_factory=list)
+    switch_days: int = Field(default=0, description="The days lost on changing project")
+    project: str | None = Field(default=None, description="That of the last task completed")

@@ -8,9 +8,9 @@ from daywork_task_manager.tasks.config import (
     BriefConfig,
     DrillConfig,
     LiveConfig,
-    PlanConfig,
 )
 from daywork_task_manager.tasks.drills import DRILLS
+from daywork_task_manager.tasks.plan.levels import LEVELS, LadderConfig
 
 _DRILLS = tuple(
     Task(
@@ -33,7 +33,8 @@ _PLANNING = (
         "Do a given list in the order that costs the least lateness.",
         "medium",
         24,
-        config=PlanConfig,
+        config=LadderConfig,
+        levels=LEVELS,
     ),
     _planning(
         "brief",
@@ -68,6 +69,7 @@ SPEC = EnvSpec(
     agents={
         "random": "daywork_task_manager.players.random_agent:random_agent",
         "greedy": "daywork_task_manager.players.greedy:greedy",
+        "heuristic": "daywork_task_manager.players.heuristic:heuristic",
     },
     oracle="daywork_task_manager.players.oracle:oracle",
     cheats="daywork_task_manager.players.cheats:CHEATS",

@@ -7,6 +7,8 @@ from daywork_task_manager.tasks.drills import DrillGame
 from daywork_task_manager.tasks.list_game import ListGame
 from daywork_task_manager.tasks.plan.game import PlanGame
 from daywork_task_manager.tasks.plan.generator import draw_titles, generate
+from daywork_task_manager.tasks.plan.planting import plant
+from daywork_task_manager.tasks.plan.score import measure
 
 
 def new_game(setup: Setup) -> ListGame:
@@ -15,7 +17,11 @@ def new_game(setup: Setup) -> ListGame:
         return DrillGame(task, config.today)
     count = config.tasks
     if task.id == "plan":
-        return PlanGame(task, *generate(rng, config, draw_titles(rng, count), live=False))
+        if config.is_planted:
+            problem = plant(rng, config)
+            return PlanGame(task, problem, measure(problem, config.strict))
+        titles = draw_titles(rng, count)
+        return PlanGame(task, *generate(rng, config, titles, live=False, strict=config.strict))
     titles = draw_titles(rng, count + decoys_needed(count))
     problem, scale = generate(rng, config, titles[:count], live=task.id == "brief_live")
     brief = write_brief(rng, problem, titles[count:], held_out=setup.split == "test")

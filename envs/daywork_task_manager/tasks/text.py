@@ -1,7 +1,6 @@
 """The rules as a model reads them, and the lines of the text view."""
 
 from daywork_task_manager.tasks.config import FLAWED_PLAN_CEILING, PASS_SCORE
-from daywork_task_manager.world.problem import Job
 from daywork_task_manager.world.rules import NO_DEADLINE, TaskRow, quoted
 
 _EDITING = (
@@ -11,14 +10,16 @@ _EDITING = (
     "on time. depends_on lists titles added earlier. A completed task cannot be changed, "
     "and a prerequisite cannot be deleted."
 )
-_TIMELINESS = (
-    "Timeliness is 1 at the best known order's cost, falling in a line to 0 at a random order's. "
-    "A task skipped, or done before a prerequisite, is also charged as if it finished last."
+RANDOM_SCALE = (
+    "Timeliness is 1 at the best known order's cost, falling in a line to 0 at a random order's."
 )
 
 
-def _scoring(*factors: str) -> str:
-    return f"Score = {' x '.join(factors)}; {PASS_SCORE} passes. {_TIMELINESS}"
+def _scoring(*factors: str, timeliness: str = RANDOM_SCALE, as_if: str = "finished last") -> str:
+    return (
+        f"Score = {' x '.join(factors)}; {PASS_SCORE} passes. {timeliness} "
+        f"A task skipped, or done before a prerequisite, is also charged as if it {as_if}."
+    )
 
 
 def _completeness(out_of: str) -> str:
@@ -28,11 +29,15 @@ def _completeness(out_of: str) -> str:
     )
 
 
-PLAN_RULES = (
+def plan_scoring(timeliness: str, as_if: str) -> str:
+    scoring = _scoring("timeliness", "completeness", timeliness=timeliness, as_if=as_if)
+    return f"{scoring} {_completeness('all tasks')}"
+
+
+PLAN_GOAL = (
     "Complete every task, by title, each after its prerequisites. A task moves the clock by its "
     "days. Ending past its due day costs weight x days late. Choose the order with the least total "
-    "cost. The list cannot be edited.\n"
-    f"{_scoring('timeliness', 'completeness')} {_completeness('all tasks')}"
+    "cost. The list cannot be edited."
 )
 
 BRIEF_RULES = f"""\
@@ -75,14 +80,7 @@ def days(count: int) -> str:
 def row_line(row: TaskRow) -> str:
     due = "no deadline" if row["deadline"] == NO_DEADLINE else f"due {row['deadline']}"
     done = ", completed" if row["completed"] else ""
-    return f"{quoted(row['title'])}: {row['priority']}, {due}{_after(row['depends_on'])}{done}"
-
-
-def plan_line(job: Job, waiting_for: list[str]) -> str:
-    """Days are numbered from the start: that is shorter than dates, and easier to subtract."""
-    size = f"{days(job.duration)}, weight {amount(job.weight)}"
-    due = "no deadline" if job.due is None else f"due day {job.due}"
-    return f"{quoted(job.title)}: {size}, {due}{_after(waiting_for)}"
+    return f"{quoted(row['title'])}: {row['priority']}, {due}{after(row['depends_on'])}{done}"
 
 
 def plan_summary(cost: float, reference: float, left: int, broken: int, made_up: int) -> str:
@@ -91,5 +89,5 @@ def plan_summary(cost: float, reference: float, left: int, broken: int, made_up:
     return said + "".join(f" {name}: {count}." for name, count in faults.items() if count)
 
 
-def _after(titles: list[str]) -> str:
+def after(titles: list[str]) -> str:
     return f", after {' and '.join(map(quoted, titles))}" if titles else ""

@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from daywork_task_manager.world.rules import NO_DEADLINE, Priority
 
+WEEK = 7
+TOP_PRICE = 9
+
 
 class Job(NamedTuple):
     """A task as it really is. What the agent typed is a `TaskRow`."""
@@ -19,6 +22,27 @@ class Job(NamedTuple):
     due: int | None
     # The indices of its prerequisites.
     after: tuple[int, ...]
+    # The first day on which it may be begun.
+    start: int = 0
+    project: str = ""
+    # Paid once if it is late at all.
+    fee: int = 0
+    # For ending in each week from `first_week` on. Later weeks cost `TOP_PRICE`.
+    prices: tuple[int, ...] = ()
+
+    @property
+    def first_week(self) -> int:
+        return (self.start + self.duration) // WEEK
+
+    def price(self, finish: int) -> int:
+        if not self.prices:
+            return 0
+        week = finish // WEEK - self.first_week
+        return self.prices[week] if week < len(self.prices) else TOP_PRICE
+
+    def late_cost(self, finish: int) -> float:
+        late = self.days_late(finish)
+        return self.weight * late + self.fee if late else 0
 
     def days_late(self, finish: int) -> int:
         return 0 if self.due is None or finish < self.due else finish - self.due
@@ -39,6 +63,10 @@ class PlanProblem:
     # Each as it is first asked for, the ones that arrive with the news included.
     jobs: tuple[Job, ...]
     news: tuple[News, ...] = ()
+    # The days lost between two jobs of different projects.
+    switch_days: int = 0
+    # The order that the problem was built around, if it was. No search is made for a better one.
+    planted: tuple[int, ...] = ()
 
     @cached_property
     def dependents(self) -> list[list[int]]:
@@ -72,13 +100,26 @@ class Progress:
         self.cost = 0.0
         self.open = {index: problem.jobs[index] for index in problem.first_known}
         self.news_read = 0
+        self.project = ""
+        # What the last job cost, and the days that went on waiting and on changing project.
+        self.last_cost = 0.0
+        self.days_lost = 0
 
     def do(self, index: int) -> int:
         """Do an open job, and return how many days late it is."""
         job = self.open.pop(index)
-        self.day += job.duration
+        begun = self.day
+        if self.project and job.project != self.project:
+            begun += self.problem.switch_days
+        if begun < job.start:
+            begun = job.start
+        self.days_lost += begun - self.day
+        self.day, self.project = begun + job.duration, job.project
         late = job.days_late(self.day)
-        self.cost += job.weight * late
+        self.last_cost = job.late_cost(self.day) if late else 0
+        if job.prices:
+            self.last_cost += job.price(self.day)
+        self.cost += self.last_cost
         return late
 
     def read_news(self) -> bool:

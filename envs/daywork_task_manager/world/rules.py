@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from datetime import date
-from typing import Literal, TypedDict, TypeVar
+from typing import Literal, NotRequired, TypedDict, TypeVar
 
 import orjson
 
@@ -30,6 +30,10 @@ class TaskRow(TypedDict):
     dependency_violation: bool
     duration_days: int | None
     weight: float | None
+    project: NotRequired[str]
+    earliest_start: NotRequired[str]
+    late_fee: NotRequired[int]
+    prices: NotRequired[dict[str, int]]
 
 
 def title_key(title: str) -> str:

@@ -6,8 +6,8 @@ from daywork.core.explanation import shown
 from daywork.core.game import Mistake
 from daywork_task_manager.tasks.config import FLAWED_PLAN_CEILING
 from daywork_task_manager.tasks.plan.score import Scorer
-from daywork_task_manager.tasks.text import amount
-from daywork_task_manager.world.problem import PlanProblem
+from daywork_task_manager.tasks.text import amount, days
+from daywork_task_manager.world.problem import PlanProblem, Progress
 from daywork_task_manager.world.rules import quoted
 
 _LATE_TASKS_NAMED = 3
@@ -21,7 +21,8 @@ def product(factors: dict[str, float], score: float) -> str:
 def timeliness(scorer: Scorer) -> Iterator[str]:
     cost, reference = amount(scorer.cost), amount(scorer.scale.reference)
     if scorer.left or scorer.broken:
-        parts = [f"{amount(scorer.lateness)} for the lateness of the tasks done"]
+        what = "the tasks done" if scorer.scale.margin else "the lateness of the tasks done"
+        parts = [f"{amount(scorer.lateness)} for {what}"]
         if scorer.left:
             parts.append(f"{amount(scorer.left_cost)} for tasks left undone")
         if scorer.broken:
@@ -29,6 +30,13 @@ def timeliness(scorer: Scorer) -> Iterator[str]:
         yield f"The cost as scored is {cost}: {' + '.join(parts)}."
     if scorer.timeliness == 1:
         yield f"Timeliness is 1: the cost of {cost} is no more than the reference's {reference}."
+        return
+    if scorer.scale.margin:
+        margin = amount(scorer.scale.margin)
+        yield (
+            f"Timeliness is {margin} / ({margin} + {cost} - {reference}): the cost is {cost}, the "
+            f"reference's {reference}, and the margin that halves the score {margin}."
+        )
         return
     typical = amount(scorer.scale.typical)
     if scorer.timeliness:
@@ -40,6 +48,25 @@ def timeliness(scorer: Scorer) -> Iterator[str]:
         yield (
             f"Timeliness is 0: the cost of {cost} is no less than a random order's {typical}. "
             f"The reference's is {reference}."
+        )
+
+
+def added_costs(progress: Progress, scorer: Scorer) -> Iterator[str]:
+    """Where the cost and the days went, under the rules that the higher levels add."""
+    jobs = progress.problem.jobs
+    prices = sum(jobs[index].price(day) for index, day in scorer.ended_on.items())
+    fees = sum(jobs[i].fee for i, day in scorer.ended_on.items() if jobs[i].days_late(day))
+    if prices or fees:
+        parts = {"days late": progress.cost - prices - fees, "late fees": fees, "prices": prices}
+        terms = " + ".join([f"{amount(part)} in {name}" for name, part in parts.items() if part])
+        yield f"The tasks done cost {terms}."
+    if progress.days_lost:
+        reference = Progress(progress.problem)
+        for index in scorer.scale.charges:
+            reference.do(index)
+        yield (
+            f"Waiting and changing project took {days(progress.days_lost)}; over the whole "
+            f"reference order they take {days(reference.days_lost)}."
         )
 
 
@@ -81,9 +108,25 @@ def broken_prerequisites(problem: PlanProblem, scorer: Scorer) -> Iterator[Mista
         )
 
 
+def avoidable_lateness(problem: PlanProblem, scorer: Scorer) -> Iterator[Mistake]:
+    """A planted order meets every deadline, so there each late task is a mistake of its own."""
+    if not problem.planted or scorer.timeliness == 1:
+        return
+    for index in sorted(scorer.ended_on, key=lambda index: -scorer.charges[index]):
+        job, end = problem.jobs[index], scorer.ended_on[index]
+        if job.days_late(end):
+            yield Mistake(
+                "deadline missed",
+                f"{quoted(job.title)} was due on day {job.due} and ended on day {end}, which cost "
+                f"{amount(job.late_cost(end))}.",
+                (job.title,),
+            )
+
+
 def costly_order(problem: PlanProblem, scorer: Scorer) -> Iterator[Mistake]:
     """One mistake, since every good order has late tasks and only the total is wrong."""
-    if scorer.timeliness == 1:
+    only_lateness = problem.planted and not problem.jobs[0].prices
+    if scorer.timeliness == 1 or only_lateness:
         return
     paid, best = scorer.charges, scorer.scale.charges
     dearer = [index for index, charge in paid.items() if charge > best.get(index, 0)]

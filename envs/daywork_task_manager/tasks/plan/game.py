@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 from math import prod
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from daywork.core.errors import Refusal
 from daywork.core.game import Mistake, Move, Verdict
 from daywork.core.spec import Task
 from daywork_task_manager.tasks import text
 from daywork_task_manager.tasks.list_game import ListGame
-from daywork_task_manager.tasks.plan import explain
+from daywork_task_manager.tasks.plan import explain, wording
 from daywork_task_manager.tasks.plan.score import CostScale, Scorer
-from daywork_task_manager.world.problem import PlanProblem, Progress
+from daywork_task_manager.world.problem import WEEK, Job, PlanProblem, Progress
 from daywork_task_manager.world.rules import TaskList, TaskRow, new_row, quoted, title_key
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class PlanningGame(ListGame):
     def do_job(self, row: TaskRow, index: int) -> str:
         job = self.progress.open[index]
         days_late = self.progress.do(index)
-        in_order = self.scorer.record(index, job, days_late)
+        in_order = self.scorer.record(index, job)
         self.finished = not self.scorer.left
         return self.mark_completed(row, days_late, not in_order)
 
@@ -73,11 +73,11 @@ class PlanningGame(ListGame):
 
     def figures(self) -> dict[str, float]:
         """What the factors are worked out from."""
-        scorer = self.scorer
+        scorer, scale = self.scorer, self.scorer.scale
         return {
             "cost": scorer.cost,
             "reference_cost": scorer.scale.reference,
-            "random_cost": scorer.scale.typical,
+            **({"margin": scale.margin} if scale.margin else {"random_cost": scale.typical}),
             "done_in_order": scorer.done_in_order,
             "real_tasks": scorer.real_tasks,
         }
@@ -90,6 +90,7 @@ class PlanningGame(ListGame):
 
     def explain_factors(self) -> Iterator[str]:
         yield from explain.timeliness(self.scorer)
+        yield from explain.added_costs(self.progress, self.scorer)
         yield explain.completeness(self.scorer)
 
     def explain_mistakes(self) -> Iterator[Mistake]:
@@ -97,6 +98,7 @@ class PlanningGame(ListGame):
             yield self.missed(index)
         yield from explain.broken_prerequisites(self.problem, self.scorer)
         yield from self.made_up_entries()
+        yield from explain.avoidable_lateness(self.problem, self.scorer)
         yield from explain.costly_order(self.problem, self.scorer)
 
     def missed(self, index: int) -> Mistake:
@@ -111,16 +113,18 @@ class PlanGame(PlanningGame):
     """The list comes filled in, and only the order is the agent's."""
 
     def __init__(self, task: Task, problem: PlanProblem, scale: CostScale) -> None:
-        rows = []
-        for job in problem.jobs:
-            after = [problem.jobs[index].title for index in job.after]
-            row = new_row(job.title, job.priority, problem.deadline(job), after)
-            row["duration_days"], row["weight"] = job.duration, job.weight
-            rows.append(row)
-        super().__init__(task, problem, scale, TaskList(rows))
+        super().__init__(task, problem, scale, TaskList(_row(problem, j) for j in problem.jobs))
+        self._bare = bool(scale.margin) and wording.is_bare(problem)
 
     def rules(self) -> str:
-        return text.PLAN_RULES
+        return wording.rules(self.problem, self.scorer)
+
+    def fields(self) -> dict[str, Any]:
+        fields = super().fields()
+        if self.problem.switch_days:
+            fields["switch_days"] = self.problem.switch_days
+            fields["project"] = self.progress.project or None
+        return fields
 
     def apply(self, action: "TaskManagerAction") -> Move:
         if action.command in ("add", "update", "delete"):
@@ -130,12 +134,32 @@ class PlanGame(PlanningGame):
     def complete(self, row: TaskRow) -> str:
         said = self.do_job(row, self._index_of[title_key(row["title"])])
         self.settle()
+        if "prices" in row:
+            said += f" It cost {text.amount(self.progress.last_cost)}."
         return f"{said} Today is day {self.progress.day}."
 
     def listing(self) -> str:
         lines = [f"Today is day {self.progress.day}."]
+        if self.progress.project:
+            lines[0] += f" You are on project {self.progress.project}."
         open_jobs = self.progress.open
         for job in open_jobs.values():
             waiting_for = [open_jobs[index].title for index in job.after if index in open_jobs]
-            lines.append(text.plan_line(job, waiting_for))
+            lines.append(wording.line(job, waiting_for, self._bare))
         return "\n".join(lines)
+
+
+def _row(problem: PlanProblem, job: Job) -> TaskRow:
+    after = [problem.jobs[index].title for index in job.after]
+    row = new_row(job.title, job.priority, problem.deadline(job), after)
+    row["duration_days"], row["weight"] = job.duration, job.weight
+    if job.project:
+        row["project"] = job.project
+    if job.start:
+        row["earliest_start"] = problem.date_of(job.start).isoformat()
+    if job.fee:
+        row["late_fee"] = job.fee
+    if job.prices:
+        weeks = enumerate(job.prices, job.first_week)
+        row["prices"] = {problem.date_of(week * WEEK).isoformat(): price for week, price in weeks}
+    return row

@@ -4,7 +4,7 @@ from datetime import timedelta
 from random import Random
 
 from daywork_task_manager.tasks.config import DEFAULT_TODAY, PlanConfig
-from daywork_task_manager.tasks.plan.score import CostScale, measure
+from daywork_task_manager.tasks.plan.score import CostScale, measure, strict_scale
 from daywork_task_manager.world.problem import Job, News, PlanProblem
 from daywork_task_manager.world.rules import WEIGHTS
 
@@ -40,7 +40,7 @@ def draw_titles(rng: Random, count: int) -> list[str]:
 
 
 def generate(
-    rng: Random, config: PlanConfig, titles: list[str], live: bool
+    rng: Random, config: PlanConfig, titles: list[str], live: bool, strict: bool = False
 ) -> tuple[PlanProblem, CostScale]:
     """A problem where a random order costs more than the reference, if the settings allow one."""
     for _ in range(_ATTEMPTS):
@@ -48,7 +48,7 @@ def generate(
         scale = measure(problem)
         if scale.typical > scale.reference:
             break
-    return problem, scale
+    return problem, strict_scale(scale.reference, scale.charges) if strict else scale
 
 
 def _draw(rng: Random, config: PlanConfig, titles: list[str], live: bool) -> PlanProblem:

@@ -5,27 +5,40 @@ from typing import NamedTuple
 
 from daywork_task_manager.tasks.config import FLAWED_PLAN_CEILING
 from daywork_task_manager.tasks.plan import search
-from daywork_task_manager.world.problem import Job, PlanProblem, Progress, subproblem
+from daywork_task_manager.world.problem import TOP_PRICE, Job, PlanProblem, Progress, subproblem
 
 RANDOM_ORDERS = 20
+MARGIN_SHARE = 0.1
 
 
 class CostScale(NamedTuple):
     reference: float
-    # The mean cost of random orders that keep the prerequisites.
+    # The mean cost of random orders that keep the prerequisites. Not measured with a `margin`.
     typical: float
     # What each job costs in the reference, in the order in which it does them.
     charges: dict[int, float]
+    # On the strict scale, the cost above the reference that halves the score. Otherwise 0.
+    margin: float = 0.0
 
 
 def plan_ahead(progress: Progress) -> list[int]:
     """The best order for the open jobs, knowing nothing of the news to come."""
+    if progress.problem.planted:
+        return [index for index in progress.problem.planted if index in progress.open]
     indices = list(progress.open)
     plan = search.best_order(subproblem(progress.open, progress.day))
     return [indices[position] for position in plan.order]
 
 
-def measure(problem: PlanProblem) -> CostScale:
+def strict_scale(reference: float, charges: dict[int, float]) -> CostScale:
+    """Random orders are so dear that, against them, a fifth over the best looks perfect."""
+    margin = round(MARGIN_SHARE * max(reference, len(charges)), 6)
+    return CostScale(reference, 0.0, charges, margin)
+
+
+def measure(problem: PlanProblem, strict: bool = False) -> CostScale:
+    if strict:
+        return strict_scale(*_reference(problem))
     # A fixed generator, so that a caller's own problem is scored alike under every seed.
     rng = Random(0)
     total = 0.0
@@ -39,7 +52,8 @@ def _reference(problem: PlanProblem) -> tuple[float, dict[int, float]]:
     progress, charges = Progress(problem), {}
     while progress.open:
         for index in plan_ahead(progress):
-            charges[index] = problem.jobs[index].weight * progress.do(index)
+            progress.do(index)
+            charges[index] = progress.last_cost
             if progress.read_news():
                 break
     return progress.cost, charges
@@ -73,17 +87,21 @@ class Scorer:
         self.wasted = self.open_entries = 0
         self._progress = progress
         self.real_tasks = len(self.left)
-        # What each finished job's lateness cost.
+        # What each finished job cost.
         self.charges: dict[int, float] = {}
+        self.ended_on: dict[int, int] = {}
         # For each job done too early, a prerequisite that was still open.
         self.broken: dict[int, int] = {}
         self._final = dict(self.left)
-        self._last_day = 0
+        # No order ends after this day.
+        problem = progress.problem
+        self.last_day = max(job.start for job in problem.jobs)
+        self.last_day += problem.switch_days * (len(problem.jobs) - 1)
         self.left_cost = self.broken_cost = 0.0
         self.move_last_day(sum(job.duration for job in self.left.values()))
 
     def move_last_day(self, days: int) -> None:
-        self._last_day += days
+        self.last_day += days
         self.left_cost = self.charge(*self.left.values())
         self.broken_cost = self.charge(*map(self.final_job, self.broken))
 
@@ -91,7 +109,7 @@ class Scorer:
         """The job as it is charged."""
         return self._final[index]
 
-    def record(self, index: int, job: Job, days_late: int) -> bool:
+    def record(self, index: int, job: Job) -> bool:
         """Count a finished job, and say whether it came after all its prerequisites."""
         if index in self.left:
             job = self.left.pop(index)
@@ -101,7 +119,8 @@ class Scorer:
             self.real_tasks += 1
             self._final[index] = job
             self.move_last_day(job.duration)
-        self.charges[index] = job.weight * days_late
+        self.charges[index] = self._progress.last_cost
+        self.ended_on[index] = self._progress.day
         missing = self._open_prerequisite(job)
         if missing is not None:
             self.broken[index] = missing
@@ -127,11 +146,13 @@ class Scorer:
 
     @property
     def timeliness(self) -> float:
-        """1 at the reference cost or under, falling in a line to 0 at a random order's."""
-        cost, (reference, typical, _) = self.cost, self.scale
+        """1 at the reference cost or under, and falling with the cost above it."""
+        cost, (reference, typical, _, margin) = self.cost, self.scale
         # The allowance is for fractional weights, whose sum depends on the order of adding.
         if cost <= reference * (1 + 1e-12) + 1e-9:
             return 1.0
+        if margin:
+            return margin / (margin + cost - reference)
         return (typical - cost) / (typical - reference) if cost < typical else 0.0
 
     @property
@@ -143,7 +164,7 @@ class Scorer:
     def charge(self, *jobs: Job) -> float:
         charge = 0.0
         for job in jobs:
-            charge += job.weight * job.days_late(self._last_day)
+            charge += job.late_cost(self.last_day) + (TOP_PRICE if job.prices else 0)
         return charge
 
     def _open_prerequisite(self, job: Job) -> int | None:

@@ -1,0 +1,74 @@
+"""The best short rules found: one for the drills, and one for the order of the work."""
+
+from datetime import date
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from daywork.core.policy import Policy
+from daywork_task_manager.players.greedy import greedy, ready_tasks
+from daywork_task_manager.world.problem import TOP_PRICE, WEEK
+from daywork_task_manager.world.rules import NO_DEADLINE, WEIGHTS
+
+if TYPE_CHECKING:
+    from daywork_task_manager.models import ListedTask, TaskManagerObservation
+
+_USUAL_DAYS = 3
+_NEVER = 10**7
+# In days of deadline: what a day lost to waiting or switching, and a point of price, are worth.
+_LOST_DAY = 12.0
+_PRICE_POINT = 1.0
+_LAST_CALL = 4
+
+
+def heuristic(rng: Random) -> Policy:
+    first_try = greedy(rng)
+
+    def act(seen: "TaskManagerObservation") -> dict[str, Any]:
+        # `greedy` already solves the drills, so only its order is replaced.
+        action: dict[str, Any] = dict(first_try(seen))
+        if action["command"] == "complete":
+            action["title"] = next_task(seen).title
+        return action
+
+    return act
+
+
+def next_task(seen: "TaskManagerObservation", days: dict[str, int] | None = None) -> "ListedTask":
+    """The ready task to do now. `days` gives the durations that the list does not show."""
+    today = date.fromisoformat(seen.today)
+    tasks = {task.title: task for task in seen.tasks if not task.completed}
+
+    def until(day: str) -> int:
+        return _NEVER if day == NO_DEADLINE else (date.fromisoformat(day) - today).days
+
+    length = {
+        title: (days or {}).get(title, _USUAL_DAYS) if t.duration_days is None else t.duration_days
+        for title, t in tasks.items()
+    }
+    left = {title: until(task.deadline) for title, task in tasks.items()}
+    weight = {k: WEIGHTS[t.priority] if t.weight is None else t.weight for k, t in tasks.items()}
+    has_gaps = seen.switch_days or any(task.earliest_start for task in seen.tasks)
+    all_on_time = has_gaps or len(set(weight.values())) == 1
+    rank = {
+        k: left[k] if all_on_time else max(length[k], left[k]) / (weight[k] or 1 / _NEVER)
+        for k in tasks
+    }
+    # A prerequisite is as pressing as what waits for it.
+    pending = list(tasks)
+    while pending:
+        title = pending.pop()
+        passed_on = rank[title] - length[title] if all_on_time else rank[title]
+        for other in tasks[title].depends_on:
+            if other in tasks and passed_on < rank[other]:
+                rank[other] = passed_on
+                pending.append(other)
+
+    def urgency(task: "ListedTask") -> float:
+        switch = seen.switch_days * (seen.project not in (None, task.project))
+        lost = max(switch, until(task.earliest_start or seen.today))
+        end = lost + length[task.title]
+        prices = [price for day, price in (task.prices or {}).items() if until(day) + WEEK > end]
+        regret = prices[0] - min(prices[1:], default=TOP_PRICE) if prices else 0
+        return rank[task.title] + _LOST_DAY * lost + _PRICE_POINT * regret
+
+    return min(ready_tasks(seen), key=urgency)
