@@ -6,24 +6,11 @@ import pytest
 
 from daywork import ToolSession
 from daywork.evaluation.replay import first_difference
-from support.evaluation import EASY, daywork, figures, records_of, running
+from support.evaluation import daywork, figures, records_of, running
 from support.processes import eventually
-from support.scripted_model import ScriptedModel, calls, fails
+from support.scripted_model import calls, fails
 
 ADDS, LISTS = calls(("add", {"title": "A"})), calls(("list", {}))
-
-
-@pytest.fixture
-def model(monkeypatch):
-    with ScriptedModel(LISTS) as scripted:
-        for name, value in scripted.env.items():
-            monkeypatch.setenv(name, value)
-        yield scripted
-
-
-@pytest.fixture
-def command(tmp_path):
-    return ("eval", "--agent", "llm", *EASY, "--episodes", 4, "--retries", 0, "--out", tmp_path)
 
 
 def test_the_providers_figures_are_kept(model, command, capsys, tmp_path):
@@ -40,7 +27,7 @@ def test_the_providers_figures_are_kept(model, command, capsys, tmp_path):
 
 def test_lost_episodes_stay_on_the_bill(model, command, capsys):
     model.replies = [ADDS, fails(503)]
-    assert figures(capsys, *command)["lost"] == 4
+    assert figures(capsys, *command)["lost"] == 6
     model.replies, model.requests = [LISTS], []
     assert figures(capsys, *command)["prompt_tokens"] == 10 * (1 + len(model.requests))
 
@@ -62,7 +49,7 @@ def test_a_token_limit_stops_the_run_and_a_higher_one_ends_it(model, command, ca
     assert (asked := len(model.requests)) in (3, 4)
     assert daywork(*command, "--max-total-tokens", 30) == 1 and len(model.requests) == asked
     found = figures(capsys, *command, "--max-total-tokens", 10**6)
-    assert (found["headline"]["episodes"], found["requests"]) == (4, len(model.requests))
+    assert (found["headline"]["episodes"], found["requests"]) == (6, len(model.requests))
 
 
 def test_a_limit_is_not_ignored_when_the_endpoint_counts_nothing(model, command, capsys):

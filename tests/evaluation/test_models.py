@@ -5,24 +5,11 @@ from threading import Barrier, Event, Semaphore
 import pytest
 
 from daywork.evaluation.evaluate import MOST_LOST_IN_A_ROW
-from support.evaluation import EASY, SOLVES_EASY, daywork, figures, lines_in, records_of, running
+from support.evaluation import SOLVES_EASY, daywork, figures, lines_in, records_of, running
 from support.processes import eventually
-from support.scripted_model import ScriptedModel, fails, says
+from support.scripted_model import fails, says
 
 GIVES_UP = says('{"command": "submit"}')
-
-
-@pytest.fixture
-def model(monkeypatch):
-    with ScriptedModel(SOLVES_EASY) as scripted:
-        for name, value in scripted.env.items():
-            monkeypatch.setenv(name, value)
-        yield scripted
-
-
-@pytest.fixture
-def command(tmp_path):
-    return ("eval", "--agent", "llm", *EASY, "--episodes", 6, "--retries", 0, "--out", tmp_path)
 
 
 def test_settings_reach_the_endpoint_and_tokens_are_counted(model, command, capsys):

@@ -36,6 +36,8 @@ def run(args: argparse.Namespace) -> int:
         _check_out(out)
     found = comparison.compare_runs(folders)
     notes = [*comparison.notes_on(found), *[HINTS] * found.pairs[0].hints]
+    if not args.json and (ratings := comparison.rating_grid(found)):
+        print_grid(ratings, [comparison.SHARED_LEVELS, ""])
     if args.json:
         runs = [asdict(run) | {"folder": str(run.folder)} for run in found.runs]
         of_two = asdict(found.labelled_pair()) if len(runs) == 2 else {}

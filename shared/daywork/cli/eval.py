@@ -19,9 +19,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--agent", required=True, help="random, greedy, heuristic, oracle, llm or module:callable")
     add("--env", help="only this environment")
     add("--task", help="only this task")
-    cli.add_level_option(parser)
+    add(
+        "--level",
+        type=level_or_auto,
+        metavar="N|auto",
+        help="1 to 10, or auto for a rating; with no --task, it selects the ladder tasks",
+    )
     add("--split", default="test", help="train, validation or test (default: %(default)s)")
-    add("--episodes", type=cli.at_least(1), metavar="N", help="seeds 0 to N-1 (default: 100)")
+    add(
+        "--episodes",
+        type=cli.at_least(1),
+        metavar="N",
+        help="seeds 0 to N-1 (default: 100, or 30 with --level auto)",
+    )
     add("--rollouts", type=cli.at_least(1), default=1, metavar="K", help="plays of each seed")
     add("--config", type=cli.json_object, metavar="JSON", help="the task's size and difficulty")
     add("--out", type=Path, metavar="DIR", help="the run folder (default: under .daywork/runs)")
@@ -126,6 +136,13 @@ def _llm_settings(args: argparse.Namespace) -> dict[str, Any]:
             "At temperature 0 the rollouts will hardly differ; see --temperature", file=sys.stderr
         )
     return given
+
+
+def level_or_auto(text: str) -> int | str:
+    try:
+        return text if text == "auto" else cli.level(text)
+    except argparse.ArgumentTypeError as error:
+        raise argparse.ArgumentTypeError(f"{error}, or auto") from None
 
 
 def temperature(text: str) -> float:

@@ -12,8 +12,15 @@ from daywork.agents.headline import headline_of
 from daywork.core.errors import ProtocolError
 from daywork.evaluation.estimates import Estimate, estimate
 from daywork.evaluation.plan import digest, has_hints
-from daywork.evaluation.runs import read_episodes
-from daywork.evaluation.tables import Grid, mean_and_interval, printable, task_label
+from daywork.evaluation.runs import Outcome, outcome_of, read_episodes
+from daywork.evaluation.summary import Ladder, ladders_of
+from daywork.evaluation.tables import (
+    Grid,
+    mean_and_interval,
+    printable,
+    rating_and_interval,
+    task_label,
+)
 
 # These change how a problem is shown or paid, but neither the problem nor its score.
 _NOT_OF_THE_PROBLEM = ("view", "reward", "episode_id")
@@ -23,6 +30,10 @@ _FEWEST_PAIRS_FOR_A_VERDICT = 6
 MOST_RUNS = 20
 # With these a table fits its 200 columns.
 _LONGEST_NAME, _NAMES_IN_A_TABLE = 30, 4
+SHARED_LEVELS = (
+    "Ratings use all of a run's episodes. The other figures use only the problems that every run "
+    "played at the same level, so decide on the ratings."
+)
 _GAP_COLUMNS = ["Gap", "95% interval", "Up/tie/down", "Verdict"]
 
 
@@ -81,6 +92,8 @@ class Run:
     tasks: dict[str, Estimate | None]
     headline: Estimate | None
     left_out: int
+    # These alone are on all of the run's own episodes.
+    ladders: dict[str, Ladder]
 
 
 @dataclass(frozen=True)
@@ -102,7 +115,7 @@ def compare(folder_a: Path, folder_b: Path) -> Comparison:
 def compare_runs(folders: Sequence[Path]) -> Standings:
     if not 2 <= len(folders) <= MOST_RUNS:
         raise ProtocolError(f"give 2 to {MOST_RUNS} runs, not {len(folders)}")
-    labels, scores = zip(*map(_scores, folders), strict=True)
+    labels, scores, ladders = zip(*map(_scores, folders), strict=True)
     shared = frozenset(scores[0])
     for folder, each in zip(folders, scores, strict=True):
         if shared.isdisjoint(each):
@@ -116,13 +129,14 @@ def compare_runs(folders: Sequence[Path]) -> Standings:
     hints = any(problem.hints for problem in shared)
 
     played = []
-    for label, name, folder, each in zip(
-        labels, _names(labels, folders), folders, scores, strict=True
+    for label, name, folder, each, own in zip(
+        labels, _names(labels, folders), folders, scores, ladders, strict=True
     ):
         by_task = {task: [each[problem] for problem in problems[task]] for task in problems}
         means = {task: estimate([by_task[task]]) for task in problems}
         mean = estimate([by_task[task] for task in counted])
-        played.append((Run(label, name, folder, means, mean, len(each) - len(shared)), by_task))
+        run = Run(label, name, folder, means, mean, len(each) - len(shared), own)
+        played.append((run, by_task))
     pairs = []
     for (a, of_a), (b, of_b) in combinations(played, 2):
         both = {task: list(zip(of_a[task], of_b[task], strict=True)) for task in problems}
@@ -166,22 +180,25 @@ def _problem(record: dict[str, Any]) -> ProblemKey:
     )
 
 
-def _scores(folder: Path) -> tuple[str, dict[ProblemKey, float]]:
-    """Who played, and each problem's mean over its rollouts."""
+def _scores(folder: Path) -> tuple[str, dict[ProblemKey, float], dict[str, Ladder]]:
+    """Who played, each problem's mean over its rollouts, and the figures by level."""
     label = ""
+    outcomes: list[Outcome] = []
     scores: dict[ProblemKey, list[float]] = defaultdict(list)
     for record in read_episodes(folder):
         if record["score"] is not None:
             label = str(record.get("model") or record["agent"])
             scores[_problem(record)].append(record["score"])
+            outcomes.append(outcome_of(record))
     if not scores:
         raise ProtocolError(f"{folder} has no scored episode")
     # Scores have six decimals; rounding keeps float error from breaking a tie.
-    return label, {problem: round(fmean(each), 9) for problem, each in scores.items()}
+    means = {problem: round(fmean(each), 9) for problem, each in scores.items()}
+    return label, means, ladders_of(outcomes)
 
 
 def _what_differs(a: list[ProblemKey], b: list[ProblemKey]) -> str:
-    names = ("tasks", "task versions", "splits", "configs or instances", "seeds")
+    names = ("tasks", "task versions", "splits", "configs, instances or levels", "seeds")
     first = next(n for n in range(1, 6) if not {p[:n] for p in a} & {p[:n] for p in b})
     return f"their {names[first - 1]} differ"
 
@@ -234,6 +251,26 @@ def score_grids(standings: Standings) -> Iterator[Grid]:
         last = [pair.headline.name, str(pair.headline.pairs), *(_mean(r.headline) for r in runs)]
         header = ["Task", "Problems", *(run.name for run in runs)]
         yield Grid(header, rows, last if len(rows) > 1 else None)
+
+
+def rating_grid(standings: Standings) -> Grid | None:
+    """None unless a run has a ladder at several levels."""
+    rated = [
+        (task, run.name, ladder)
+        for run in standings.runs
+        for task, ladder in run.ladders.items()
+        if ladder.rating
+    ]
+    rows = [
+        [
+            task,
+            name,
+            str(sum(row.episodes for row in each.levels)),
+            *rating_and_interval(each.rating),
+        ]
+        for task, name, each in sorted(rated, key=lambda row: row[0])
+    ]
+    return Grid(["Task", "Agent", "Episodes", "Rating", "95% interval"], rows) if rows else None
 
 
 def _mean(score: Estimate | None) -> str:

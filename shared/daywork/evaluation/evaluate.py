@@ -1,6 +1,7 @@
 """Starts or resumes a run, and writes its report."""
 
 import sys
+from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
 from itertools import takewhile
@@ -25,9 +26,10 @@ from daywork.evaluation.folder import (
 )
 from daywork.evaluation.forecast import forecast
 from daywork.evaluation.plan import Plan, in_brief
-from daywork.evaluation.player import Work
+from daywork.evaluation.player import Played, Work
 from daywork.evaluation.releases import releases_needed
 from daywork.evaluation.report import REPORT_FILE, report_page
+from daywork.evaluation.rounds import rounds
 from daywork.evaluation.runs import UNNAMED_REWARD, read_episodes
 from daywork.evaluation.scale import Scale, play_all
 from daywork.evaluation.summary import Summary, summarise
@@ -175,13 +177,19 @@ def _check_server(url: str, plan: Plan) -> None:
 
 
 def _play_the_rest(work: Work, run: RunFolder, scale: Scale) -> None:
-    kept, ledger = set(run.outcomes), run.ledger
-    left = (job for job in work.plan if job not in kept)
-    jobs = takewhile(lambda _: not (ledger and ledger.reason_to_stop), left)
-    count = len(work.plan) - len(kept)
+    ledger = run.ledger
+
+    def may_go_on(_: object) -> bool:
+        return not (ledger and ledger.reason_to_stop)
+
+    def play_rounds() -> Generator[Played, None, None]:
+        for plan, jobs in takewhile(may_go_on, rounds(work.plan, run.outcomes)):
+            of_round = replace(work, plan=plan)
+            yield from play_all(of_round, takewhile(may_go_on, jobs), len(jobs), scale)
+
     lost = lost_in_a_row = 0
-    with progress_bar() as bar, closing(play_all(work, jobs, count, scale)) as batches:
-        line = bar.add_task("Playing", total=len(work.plan), completed=len(kept))
+    with progress_bar() as bar, closing(play_rounds()) as batches:
+        line = bar.add_task("Playing", total=len(work.plan), completed=len(run.outcomes))
         for outcomes, lines in batches:
             run.add(outcomes, lines)
             for outcome in outcomes:

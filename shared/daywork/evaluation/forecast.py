@@ -3,11 +3,13 @@
 import json
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
 from daywork.agents.bill import Bill
 from daywork.agents.lookup import OracleAgent
 from daywork.agents.play import play
 from daywork.core.registry import get_spec, make
+from daywork.core.task import TOP_LEVEL
 from daywork.evaluation.plan import Plan
 from daywork.evaluation.runs import Job
 from daywork.tools.chats import chat_of
@@ -18,7 +20,18 @@ _CHARACTERS_A_TOKEN = 3
 
 
 def forecast(plan: Plan, jobs: Iterable[Job], system_prompt: str) -> str:
-    """From the oracle's play of seed 0 of each task."""
+    """From the oracle's play of seed 0 of each task. An adaptive run gets one for each end."""
+    if not plan.adaptive:
+        return _at_one_level(plan, jobs, system_prompt)
+    jobs = list(jobs)
+    return "\n".join(
+        f"If all are played at level {level}. "
+        + _at_one_level(replace(plan, options=plan.options | {"level": level}), jobs, system_prompt)
+        for level in (1, TOP_LEVEL)
+    )
+
+
+def _at_one_level(plan: Plan, jobs: Iterable[Job], system_prompt: str) -> str:
     grouped, single, left_out = Bill(), Bill(), []
     for (env, task_id), count in Counter((job.env, job.task_id) for job in jobs).items():
         if bills := _bills_of_task(plan, env, task_id, system_prompt, count):

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import sha256
 from pkgutil import resolve_name
 from typing import Any
@@ -15,9 +15,13 @@ from daywork.core.options import ResetOptions
 from daywork.core.registry import select_tasks
 from daywork.core.spec import EnvSpec, Task
 from daywork.core.splits import SEEDS_IN_SPLIT
+from daywork.core.task import TOP_LEVEL
 from daywork.evaluation.runs import Job
 
 DEFAULT_EPISODES = 100
+# As a `level`, it has each episode's level picked from the results so far.
+AUTO = "auto"
+DEFAULT_AUTO_EPISODES = 30
 # Reads "false" as a config does.
 _FLAG = TypeAdapter(bool)
 _BULKY_OPTIONS = ("instance", "replay")
@@ -32,6 +36,15 @@ class Plan:
     rollouts: int
     # What `reset` is given beside task, split and seed.
     options: dict[str, Any]
+    # In a round of an adaptive run, the level of each job.
+    levels: dict[Job, int] = field(default_factory=dict)
+
+    @property
+    def adaptive(self) -> bool:
+        return self.options.get("level") == AUTO
+
+    def options_of(self, job: Job) -> dict[str, Any]:
+        return self.options | {"level": self.levels[job]} if self.adaptive else self.options
 
     def __len__(self) -> int:
         return len(self.tasks) * self.episodes * self.rollouts
@@ -56,7 +69,10 @@ def make_plan(
 ) -> Plan:
     """Checks all that it can, so that a mistake is one message and not a run of lost episodes."""
     given = {name: value for name, value in (options or {}).items() if value not in (None, {})}
-    checked = validate(ResetOptions, {"split": split, **given})
+    adaptive = given.get("level") == AUTO
+    checked = validate(ResetOptions, {"split": split, **given} | ({"level": 1} if adaptive else {}))
+    if adaptive and rollouts > 1:
+        raise ProtocolError("rollouts: a rating plays each problem once; raise --episodes instead")
     if checked.level and checked.instance is not None:
         raise ProtocolError("level: it shapes generated problems; leave it or instance out")
     tasks = select_tasks(env, task, ladders=bool(checked.level))
@@ -64,11 +80,13 @@ def make_plan(
         tasks = [_task_of_instance(tasks, checked)]
     for spec, each in tasks:
         try:
-            each.settings(checked.level, checked.config)
+            for level in range(1, TOP_LEVEL + 1) if adaptive else [checked.level]:
+                each.settings(level, checked.config)
         except ProtocolError as fault:
             raise ProtocolError(f"{spec.name}/{each.id}: {fault}") from None
     # An instance is the same problem at every seed.
-    episodes = episodes or (DEFAULT_EPISODES if checked.instance is None else 1)
+    usual = DEFAULT_AUTO_EPISODES if adaptive else DEFAULT_EPISODES
+    episodes = episodes or (usual if checked.instance is None else 1)
     if episodes > (seeds := SEEDS_IN_SPLIT[checked.split]):
         raise ProtocolError(f"episodes: {checked.split} has {seeds} seeds")
     versions = {f"{spec.name}/{each.id}": each.version for spec, each in tasks}

@@ -43,13 +43,13 @@ class Work:
             "task": spec.task(job.task_id),
             "seed": job.seed,
             "split": self.plan.split,
-            "options": self.plan.options,
+            "options": self.plan.options_of(job),
             "rollout": job.rollout,
         }
 
     def lost(self, job: Job, reason: str) -> dict[str, Any]:
         problem = reset_options(
-            self.agent, job.task_id, job.seed, self.plan.split, self.plan.options
+            self.agent, job.task_id, job.seed, self.plan.split, self.plan.options_of(job)
         )
         record = new_record(self.agent.name, get_spec(job.env), problem, job.rollout)
         return record | {"error": reason}
@@ -59,7 +59,7 @@ class Work:
         if not isinstance(self.agent, UserAgent):
             return self.lost(job, f"WorkerDied: {how}")
         problem = reset_options(
-            self.agent, job.task_id, job.seed, self.plan.split, self.plan.options
+            self.agent, job.task_id, job.seed, self.plan.split, self.plan.options_of(job)
         )
         with open_env(job.env) as env:
             recording = Recording.start(env, get_spec(job.env), problem)

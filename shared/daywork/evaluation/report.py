@@ -7,13 +7,15 @@ from typing import Any
 from daywork.agents.headline import is_drill
 from daywork.evaluation.pages import plots
 from daywork.evaluation.pages.findings import findings_of
+from daywork.evaluation.pages.levels import level_section
 from daywork.evaluation.pages.markup import bullets, cards, document, figure, section, table, text
 from daywork.evaluation.pages.tasks import task_sections
-from daywork.evaluation.summary import Summary
+from daywork.evaluation.summary import Ladder, Summary
 from daywork.evaluation.tables import (
     cautions,
     mean_and_interval,
     number,
+    rating_and_interval,
     remarks,
     score_grid,
     task_label,
@@ -28,6 +30,9 @@ def report_page(
     parts = [
         *_opening(label, settings, summary),
         *_scores(summary),
+        *level_section(
+            {label: {r.name: Ladder(r.levels, r.rating) for r in summary.tasks if r.levels}}
+        ),
         *_tasks(label, summary, records),
         *_settings(settings),
     ]
@@ -39,15 +44,21 @@ def _opening(label: str, settings: Mapping[str, Any], summary: Summary) -> Itera
     yield text("h1", label)
     rollouts = f", {settings['rollouts']} rollouts each" if settings["rollouts"] > 1 else ""
     seeds = f"{settings['split']} seeds 0 to {settings['episodes'] - 1}"
-    yield text("p", f"Daywork evaluation on {seeds}{rollouts}.")
+    level = f", at level {settings['level']}" if "level" in settings else ""
+    yield text("p", f"Daywork evaluation on {seeds}{rollouts}{level}.")
     mean, interval = mean_and_interval(headline.score)
     scored = sum(row.episodes for row in summary.tasks)
     planned = scored + summary.lost + summary.not_played
     figures = [
         (f"Score, {headline.name}", mean, f"95%: {interval}"),
         ("Pass rate", number(headline.passes[0], ".1%"), "on the same tasks"),
-        ("Episodes scored", f"{scored:,}", f"of {planned:,}"),
     ]
+    if summary.adaptive:
+        rated = ((row.name, *rating_and_interval(row.rating)) for row in summary.tasks)
+        figures = [
+            (f"Rating, {task.partition('/')[2]}", at, f"95%: {span}") for task, at, span in rated
+        ]
+    figures.append(("Episodes scored", f"{scored:,}", f"of {planned:,}"))
     if tokens := summary.prompt_tokens + summary.completion_tokens:
         figures.append(
             ("Tokens", f"{tokens:,}", f"{summary.completion_tokens:,} of them in replies")
@@ -61,6 +72,13 @@ def _opening(label: str, settings: Mapping[str, Any], summary: Summary) -> Itera
 
 
 def _scores(summary: Summary) -> Iterator[str]:
+    yield from [text("h2", "Ratings")] if summary.adaptive else _bars(summary)
+    yield table(score_grid(summary))
+    if notes := list(remarks(summary)):
+        yield bullets(notes)
+
+
+def _bars(summary: Summary) -> Iterator[str]:
     yield section(
         "Scores",
         "The mean of each task, with its 95% interval over seeds. A fixed script can solve a "
@@ -75,16 +93,15 @@ def _scores(summary: Summary) -> Iterator[str]:
     if len(bars) > 1:
         bars.append(plots.Bar(summary.headline.name, summary.headline.score, "headline"))
     yield plots.score_bars(bars)
-    yield table(score_grid(summary))
-    if notes := list(remarks(summary)):
-        yield bullets(notes)
 
 
 def _tasks(label: str, summary: Summary, records: Iterable[dict[str, Any]]) -> Iterator[str]:
     found = findings_of(records)
-    more_plots = {}
+    more_plots: dict[str, list[str]] = {}
     for row in summary.tasks:
-        if row.episodes:
+        if row.episodes and summary.adaptive:
+            more_plots[row.name] = []
+        elif row.episodes:
             spread = plots.histogram([point.score for point in found[row.name].points])
             more_plots[row.name] = [figure("Share of episodes at each score", spread)]
             if len(row.passes) > 1:

@@ -10,10 +10,15 @@ from pydantic import BaseModel, ConfigDict, Field
 from daywork.agents.bill import Bill
 from daywork.core.errors import ProtocolError, validate
 from daywork.core.models import Grade
+from daywork.core.task import TOP_LEVEL
 
 EPISODES_FILE = "episodes.jsonl"
 # Runs that name no reward date from when this was the default.
 UNNAMED_REWARD = "dense"
+
+
+class _Options(BaseModel):
+    level: int | None = Field(default=None, strict=True, ge=1, le=TOP_LEVEL)
 
 
 class _Record(BaseModel):
@@ -84,6 +89,7 @@ class Outcome(NamedTuple):
     cost: float | None = None
     served_model: str | None = None
     refusals: int = 0
+    level: int | None = None
 
     @property
     def bill(self) -> Bill:
@@ -107,6 +113,7 @@ def outcome_of(record: dict[str, Any]) -> Outcome:
         record.get("cost"),
         record.get("served_model"),
         record.get("refusals", 0),
+        record["options"].get("level"),
     )
 
 
@@ -135,6 +142,7 @@ def read_episodes(folder: Path) -> Iterator[dict[str, Any]]:
                 raise ProtocolError(f"{path}, line {number}: not JSON: {error}") from None
             try:
                 validate(_Record, record, "episode")
+                validate(_Options, record["options"], "options")
             except ProtocolError as fault:
                 raise ProtocolError(f"{path}, line {number}: {fault}") from None
             record["options"].setdefault("reward", UNNAMED_REWARD)

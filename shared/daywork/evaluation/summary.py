@@ -2,15 +2,31 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from statistics import fmean
 
 from daywork.agents.bill import Bill
 from daywork.agents.headline import headline_of
 from daywork.evaluation.estimates import Estimate, estimate, pass_hat
 from daywork.evaluation.plan import Plan, has_hints
+from daywork.evaluation.rating import Rating, Result, rate
 from daywork.evaluation.releases import releases_needed
 from daywork.evaluation.runs import Outcome
+
+
+@dataclass(frozen=True)
+class LevelFigures:
+    level: int
+    episodes: int
+    score: Estimate | None
+    # The share of the episodes.
+    passed: float
+
+
+@dataclass(frozen=True)
+class Ladder:
+    levels: list[LevelFigures]
+    rating: Rating | None
 
 
 @dataclass(frozen=True)
@@ -25,6 +41,9 @@ class TaskFigures:
     # Means over the scored episodes.
     steps: float | None
     tokens: float | None
+    levels: list[LevelFigures] = field(default_factory=list)
+    # Only of an adaptive run, where `score` and `passes` are unknown instead.
+    rating: Rating | None = None
 
 
 @dataclass(frozen=True)
@@ -49,6 +68,7 @@ class Summary:
     hints: bool
     # What has the versions of the tasks that were played, if those are not installed.
     played_on: str | None
+    adaptive: bool = False
 
     @property
     def complete(self) -> bool:
@@ -68,14 +88,39 @@ def seed_score(rollouts: Iterable[Outcome]) -> float:
     return fmean([outcome.score for outcome in rollouts if outcome.score is not None])
 
 
+def results_of(outcomes: Iterable[Outcome]) -> list[Result]:
+    return [Result(o.level, o.passed) for o in outcomes if o.level and o.score is not None]
+
+
+def ladders_of(outcomes: Iterable[Outcome], rated: bool = False) -> dict[str, Ladder]:
+    """Each task that was scored at a level. One with several levels always gets a rating."""
+    by_task: dict[str, dict[int, list[Outcome]]] = defaultdict(lambda: defaultdict(list))
+    for outcome in outcomes:
+        if outcome.level and outcome.score is not None:
+            by_task[outcome.job.task][outcome.level].append(outcome)
+    ladders = {}
+    for task, levels in sorted(by_task.items()):
+        rows = []
+        for level, played in sorted(levels.items()):
+            score = estimate([list(map(seed_score, by_task_and_seed(played)[task].values()))])
+            rows.append(LevelFigures(level, len(played), score, fmean(o.passed for o in played)))
+        results = results_of(outcome for played in levels.values() for outcome in played)
+        ladders[task] = Ladder(rows, rate(results) if rated or len(rows) > 1 else None)
+    return ladders
+
+
 def summarise(
     plan: Plan, outcomes: Sequence[Outcome], bill: Bill | None = None, stored_by: str | None = None
 ) -> Summary:
     """`bill` is by default that of the outcomes. `stored_by` is the run's `daywork`."""
-    grouped = by_task_and_seed(outcomes)
+    grouped, ladders = by_task_and_seed(outcomes), ladders_of(outcomes, plan.adaptive)
 
     def row(name: str, tasks: list[str]) -> TaskFigures:
-        return _row(name, [list(grouped[task].values()) for task in tasks], plan.rollouts)
+        found = _row(name, [list(grouped[task].values()) for task in tasks], plan.rollouts)
+        if ladder := ladders.get(name):
+            found = replace(found, levels=ladder.levels, rating=ladder.rating)
+        # Levels are picked so that any agent passes about half, so a mean over them says nothing.
+        return replace(found, score=None, passes=[None]) if plan.adaptive else found
 
     return Summary(
         tasks=[row(task, [task]) for task in plan.tasks],
@@ -90,6 +135,7 @@ def summarise(
         unusable_replies=sum(outcome.unusable_replies for outcome in outcomes),
         hints=has_hints(plan.options),
         played_on=releases_needed(plan.tasks, stored_by) or None,
+        adaptive=plan.adaptive,
     )
 
 

@@ -11,10 +11,15 @@ from rich.table import Table
 
 from daywork.agents.headline import is_drill
 from daywork.evaluation.estimates import Estimate
+from daywork.evaluation.rating import Rating
 from daywork.evaluation.summary import Summary, TaskFigures
 
 UNKNOWN = "–"
 HINTS = "Played with hints, which show the answers: these are not benchmark scores."
+RATINGS = (
+    "A rating is the level at which the agent passes half the problems. Levels follow its "
+    "results, so a mean score over them could not be compared."
+)
 _MOST_REASONS_SHOWN = 5
 
 
@@ -35,18 +40,34 @@ def mean_and_interval(figure: Estimate | None, style: str = ".3f") -> list[str]:
     return [f"{figure.mean:{style}}", f"{figure.low:{style}} to {figure.high:{style}}"]
 
 
+def rating_and_interval(rating: Rating | None) -> list[str]:
+    if rating is None:
+        return [UNKNOWN, UNKNOWN]
+    if rating.low is None:
+        interval = "any level" if rating.high is None else f"up to {rating.high:.1f}"
+    else:
+        interval = f"{rating.low:.1f} " + (f"to {rating.high:.1f}" if rating.high else "or more")
+    return [rating.beyond or f"{rating.level:.1f}", interval]
+
+
 def task_label(task: str) -> str:
     return f"{task} (drill)" if is_drill(task) else task
 
 
 def score_grid(summary: Summary) -> Grid:
     rollouts = len(summary.headline.passes)
-    score = "Score with hints" if summary.hints else "Score"
+    score = ("Rating" if summary.adaptive else "Score") + " with hints" * summary.hints
 
     def cells(label: str, row: TaskFigures) -> dict[str, str]:
-        mean, interval = mean_and_interval(row.score)
+        mean, interval = (
+            rating_and_interval(row.rating) if summary.adaptive else mean_and_interval(row.score)
+        )
         found = {"Task": label, "Episodes": str(row.episodes), score: mean}
-        found |= {"95% interval": interval, "Pass": number(row.passes[0], ".1%")}
+        found["95% interval"] = interval
+        if summary.adaptive:
+            found["Levels played"] = " ".join(str(each.level) for each in row.levels) or UNKNOWN
+        else:
+            found["Pass"] = number(row.passes[0], ".1%")
         if rollouts > 1:
             found[f"Pass^{rollouts}"] = number(row.passes[-1], ".1%")
         found["Steps"] = number(row.steps, ".1f")
@@ -56,7 +77,8 @@ def score_grid(summary: Summary) -> Grid:
 
     headline = cells(summary.headline.name, summary.headline)
     rows = [list(cells(task_label(row.name), row).values()) for row in summary.tasks]
-    return Grid(list(headline), rows, list(headline.values()) if len(rows) > 1 else None)
+    has_footer = len(rows) > 1 and not summary.adaptive
+    return Grid(list(headline), rows, list(headline.values()) if has_footer else None)
 
 
 def cautions(summary: Summary) -> Iterator[str]:
@@ -71,6 +93,8 @@ def cautions(summary: Summary) -> Iterator[str]:
 
 
 def remarks(summary: Summary) -> Iterator[str]:
+    if summary.adaptive:
+        yield RATINGS
     if summary.requests or summary.prompt_tokens or summary.unusable_replies:
         yield " ".join(_bill(summary))
     yield from _reasons("ended early, at the score so far", summary.gave_up)

@@ -2,15 +2,15 @@
 
 import { parse, stringify, wholeNumber } from "./json.js";
 
-export function linkTo(env, { task_id: task, seed, split, ...others } = {}) {
+export function linkTo(env, { task_id: task, seed, split, level, ...others } = {}) {
   const options = Object.keys(others).length ? stringify(others) : null;
-  const parts = Object.entries({ env, task, seed, split, options });
+  const parts = Object.entries({ env, task, level, seed, split, options });
   return `#${new URLSearchParams(parts.filter(([, value]) => value != null))}`;
 }
 
 export function readLink(hash) {
   const parts = new URLSearchParams(hash.slice(1));
-  const { env, task, seed, split, options = "{}" } = Object.fromEntries(parts);
+  const { env, task, level, seed, split, options = "{}" } = Object.fromEntries(parts);
   let others;
   try {
     others = parse(options);
@@ -19,7 +19,13 @@ export function readLink(hash) {
   }
   return {
     env,
-    options: { ...others, task_id: task, seed: seed ? wholeNumber(seed) : undefined, split },
+    options: {
+      ...others,
+      ...(level && { level: wholeNumber(level) }),
+      task_id: task,
+      seed: seed ? wholeNumber(seed) : undefined,
+      split,
+    },
     watch: parts.has("watch"),
   };
 }

@@ -1,4 +1,4 @@
-// Chooses the problem: task, seed, split and the task's settings. It also shares it.
+// Chooses the problem: task, level, seed, split and the task's settings. It also shares it.
 
 import { button, field, form, h, redraw } from "./dom.js";
 import { wholeNumber } from "./json.js";
@@ -10,6 +10,9 @@ const SPLITS = ["train", "validation", "test"];
 export function picker(env, tasks, start) {
   const choices = (values) => values.map((value) => h("option", {}, value));
   const task = h("select", { onchange: () => restart({}) }, choices(tasks.map(({ id }) => id)));
+  // A level is a preset of the settings, so choosing one drops those that were changed.
+  const level = h("select", { onchange: () => restart({ ...others, ...chosenLevel() }) });
+  const levelBox = h("div", { hidden: true }, field("Level", level));
   const split = h("select", { onchange: () => restart() }, choices(SPLITS));
   const seed = h("input.seed", { inputmode: "numeric", placeholder: "any", autocomplete: "off" });
   const settingsBox = h("div.row");
@@ -19,10 +22,21 @@ export function picker(env, tasks, start) {
   // Options that have no control here, such as a recorded episode's `instance`.
   let others = {};
 
-  function restart(extra = { ...others, ...changedSettings() }) {
+  function restart(extra = { ...others, ...chosenLevel(), ...changedSettings() }) {
     const given = seed.value.trim();
     const chosen = { task_id: task.value, seed: given ? wholeNumber(given) : undefined };
     start({ ...extra, ...chosen, split: split.value });
+  }
+
+  function chosenLevel() {
+    return level.value ? { level: Number(level.value) } : {};
+  }
+
+  function showLevel({ levels, default_level }, shown) {
+    const usual = default_level ? `default (${default_level})` : "none";
+    redraw(level, h("option", { value: "" }, usual), choices(levels.map(String)));
+    level.value = shown ?? "";
+    levelBox.hidden = !levels.length;
   }
 
   function changedSettings() {
@@ -36,14 +50,19 @@ export function picker(env, tasks, start) {
   }
 
   function show(options) {
-    const { task_id, seed: shownSeed, split: shownSplit, config: values, ...rest } = options;
+    const { level: shownLevel, ...problem } = options;
+    const { task_id, seed: shownSeed, split: shownSplit, config: values, ...rest } = problem;
     [task.value, seed.value, split.value, others] = [
       task_id,
       shownSeed,
       shownSplit ?? SPLITS[0],
       rest,
     ];
-    config = schemaFields(tasks.find(({ id }) => id === task_id).config_schema, values);
+    const about = tasks.find(({ id }) => id === task_id);
+    showLevel(about, shownLevel);
+    levelBox.hidden ||= Boolean(rest.instance);
+    const preset = about.level_configs[(shownLevel ?? about.default_level) - 1];
+    config = schemaFields(about.config_schema, values, preset);
     redraw(settingsBox, config.elements.length ? config.elements : "This task has no settings.");
     share.refresh();
   }
@@ -55,6 +74,7 @@ export function picker(env, tasks, start) {
       "div.row",
       {},
       field("Task", task),
+      levelBox,
       field("Split", split),
       field("Seed", seed),
       h("button", {}, "Restart"),

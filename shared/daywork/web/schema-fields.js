@@ -4,11 +4,12 @@ import { field, h } from "./dom.js";
 import { heading } from "./format.js";
 import { parse, stringify } from "./json.js";
 
-/** `read()` gives the values that were filled in. */
-export function schemaFields(schema, values) {
+/** `read()` gives the values that were filled in. `defaults` replace the schema's own. */
+export function schemaFields(schema, values, defaults = {}) {
   const fields = Object.entries(schema.properties ?? {}).map(([name, property]) => {
     const required = schema.required?.includes(name) ?? false;
-    const plain = simplify(property, schema.$defs);
+    const plain = { ...simplify(property, schema.$defs) };
+    if (name in defaults) plain.default = defaults[name];
     const control = controlFor(plain, required);
     const given = values?.[name];
     if (given != null) control.value = typeof given === "string" ? given : stringify(given);
@@ -45,7 +46,8 @@ function controlFor(property, required) {
     );
   }
   const hint = { array: "a JSON list", object: "a JSON object" }[property.type];
-  return h("input", { placeholder: hint ?? usual, autocomplete: "off" });
+  const example = hint && property.default != null ? stringify(property.default) : hint;
+  return h("input", { placeholder: example ?? usual, autocomplete: "off" });
 }
 
 function asJson(text) {

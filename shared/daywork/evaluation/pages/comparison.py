@@ -3,14 +3,17 @@
 from collections.abc import Iterator
 
 from daywork.evaluation.comparison import (
+    SHARED_LEVELS,
     Standings,
     comparison_grid,
     notes_on,
     pairs_grid,
+    rating_grid,
     shared_records,
 )
 from daywork.evaluation.pages import plots
 from daywork.evaluation.pages.findings import findings_of
+from daywork.evaluation.pages.levels import level_section
 from daywork.evaluation.pages.markup import bullets, cards, document, folded, section, table, text
 from daywork.evaluation.pages.tasks import task_sections
 from daywork.evaluation.tables import HINTS, mean_and_interval, task_label
@@ -33,10 +36,14 @@ def _parts(standings: Standings) -> Iterator[str]:
         f"Daywork comparison on the {len(standings.problems):,} problems that every run scored. "
         f"The score is the {headline}.",
     )
-    figures = ((run.name, *mean_and_interval(run.headline)) for run in runs)
-    yield cards((name, mean, f"95%: {interval}") for name, mean, interval in figures)
+    if ratings := rating_grid(standings):
+        yield section("Ratings", SHARED_LEVELS) + table(ratings)
+    else:
+        figures = ((run.name, *mean_and_interval(run.headline)) for run in runs)
+        yield cards((name, mean, f"95%: {interval}") for name, mean, interval in figures)
     if pairs[0].hints:
         yield text("p", HINTS, "warning")
+    yield from level_section({run.name: run.ladders for run in runs})
     yield section(
         "Differences",
         "A gap is the later run's score minus the earlier's, paired by problem. Among many rows "

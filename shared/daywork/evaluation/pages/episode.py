@@ -32,10 +32,12 @@ def episode(record: dict[str, Any], room: int, player: str = "") -> str:
         if t.words
     ]
     rollout = f", rollout {record['rollout']}" if record["rollout"] else ""
+    level = f"level {record['options']['level']}, " if record["options"].get("level") else ""
     steps = len(record["actions"])
     title = (
         f"{player and f'{player}: '}{record['score']:.3f} on seed {record['seed']}{rollout}, "
-        f"{steps:,} step{'s' * (steps != 1)}, {'passed' if record['passed'] else 'not passed'}"
+        f"{level}{steps:,} step{'s' * (steps != 1)}, "
+        f"{'passed' if record['passed'] else 'not passed'}"
     )
     parts = [
         box("ul", _within(sentences, room // 4, "li", "sentences"))

@@ -6,8 +6,10 @@ from html import escape
 from typing import NamedTuple
 from urllib.parse import quote
 
+from daywork.core.task import TOP_LEVEL
 from daywork.evaluation.estimates import Estimate
 from daywork.evaluation.pages.markup import box, text
+from daywork.evaluation.summary import Ladder
 
 _BINS = 10
 _COLOURS = 6
@@ -104,6 +106,31 @@ def pass_curve(passes: Sequence[float | None]) -> str:
     parts.append(_tag("polyline", points=" ".join(f"{x:.1f},{y:.1f}" for x, y in points)))
     parts += [_tag("circle", cx=x, cy=y, r=3, kind="bar") for x, y in points]
     return _svg("Chance that all of k rollouts pass", parts)
+
+
+def score_against_level(ladders: Sequence[Ladder | None]) -> str:
+    """A line for each agent that played the ladder, in that agent's colour."""
+
+    def place(level: float) -> float:
+        return _LEFT + 8 + (level - 1) / (TOP_LEVEL - 1) * (_INNER - 16)
+
+    parts = _share_axis("g") + [_x_label(str(n), place(n)) for n in range(1, TOP_LEVEL + 1)]
+    for position, ladder in enumerate(ladders):
+        if ladder is None:
+            continue
+        kind = colour(position)
+        if ladder.rating and not ladder.rating.beyond:
+            x = place(ladder.rating.level)
+            parts.append(_tag("line", x1=x, x2=x, y1=_TOP, y2=_BOTTOM, kind=f"rating {kind}"))
+        points = [
+            (place(row.level), _height_of(row.score.mean), min(1.2 + 0.8 * row.episodes**0.5, 5.0))
+            for row in ladder.levels
+            if row.score
+        ]
+        line = " ".join(f"{x:.1f},{y:.1f}" for x, y, _ in points)
+        parts.append(_tag("polyline", points=line, kind=kind))
+        parts += [_tag("circle", cx=x, cy=y, r=r, kind=kind) for x, y, r in points]
+    return _svg("Mean score at each level", parts)
 
 
 def score_against_tokens(series: Sequence[Sequence[tuple[int, float]]]) -> str:
