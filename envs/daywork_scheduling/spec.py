@@ -2,6 +2,7 @@
 
 from daywork.core.spec import EnvSpec, Task
 from daywork_scheduling.tasks.config import DisruptedConfig, EasyConfig, HardConfig, MediumConfig
+from daywork_scheduling.tasks.disrupted import levels as disrupted
 
 SPEC = EnvSpec(
     name="scheduling",
@@ -44,6 +45,7 @@ SPEC = EnvSpec(
             target_score=0.85,
             version=2,
             config=DisruptedConfig,
+            levels=disrupted.LEVELS,
             challenge=True,
         ),
     ),
@@ -59,6 +61,7 @@ SPEC = EnvSpec(
     planner="daywork_scheduling.own.planner:RosterPlanner",
     agents={
         "greedy": "daywork_scheduling.players.greedy:greedy",
+        "heuristic": "daywork_scheduling.players.heuristic:heuristic",
         "random": "daywork_scheduling.players.random_agent:random_agent",
     },
     oracle="daywork_scheduling.players.oracle:oracle",

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from daywork_scheduling.models import SchedulingObservation
-from daywork_scheduling.own.convert import problem_of
+from daywork_scheduling.own.convert import DATED_RULES, problem_of
 from daywork_scheduling.own.instance import RosterInstance
 from daywork_scheduling.world.problem import (
     DAY,
@@ -26,7 +26,7 @@ class ObservedRoster:
     def sync(self, observation: SchedulingObservation) -> Roster:
         if observation.disruptions_left != self._disruptions_left:
             self._disruptions_left = observation.disruptions_left
-            self._roster = Roster(_problem(observation))
+            self._roster = Roster(problem_seen(observation))
             self._rows = {row.employee.id: row for row in self._roster.rows}
             self._shifts = {shift.id: shift for shift in self._roster.shifts}
             self._held: set[tuple[str, str]] = set()
@@ -53,10 +53,13 @@ class ObservedRoster:
         return legal
 
 
-def _problem(observation: SchedulingObservation) -> RosterProblem:
+def problem_seen(observation: SchedulingObservation, soft: bool = False) -> RosterProblem:
+    """With the hard rules, and with the soft ones if asked."""
     if observation.instance:
         problem = problem_of(RosterInstance.model_validate(observation.instance))
-        return replace(problem, rules=tuple(rule for rule in problem.rules if RULES[rule].hard))
+        return replace(
+            problem, rules=tuple(rule for rule in problem.rules if soft or RULES[rule].hard)
+        )
     employees = tuple(
         Employee(
             index,
@@ -75,4 +78,5 @@ def _problem(observation: SchedulingObservation) -> RosterProblem:
         end = start + round(each.duration_hours * HOUR)
         shifts.append(Shift(index, each.id, each.day, each.period, start, end, each.required_skill))
     calendar = calendar_from_monday(len(employees[0].availability))
-    return RosterProblem(calendar, employees, tuple(shifts), ("H1", "H2", "H3", "H4"))
+    rules = tuple(rule for rule in DATED_RULES if soft or RULES[rule].hard)
+    return RosterProblem(calendar, employees, tuple(shifts), rules)

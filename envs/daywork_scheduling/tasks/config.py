@@ -80,17 +80,40 @@ class HardConfig(_AllRulesConfig):
 
 
 class DisruptedConfig(_AllRulesConfig):
-    # The lower bounds leave room for a chain of handovers in each period.
-    employees: Annotated[Employees, Field(ge=9)] = 12
+    employees: Employees = 12
     shifts: Shifts = 50
-    days: Annotated[Days, Field(ge=5)] = 7
+    days: Days = 7
     tightness: Tightness = 0.5
+    sick_calls: int = Field(
+        default=0, ge=0, le=6, description="How many come at once; 0 for three disruptions in turn"
+    )
+    chain: int = Field(
+        default=3, ge=1, le=16, description="With sick_calls: the most changes planted for each"
+    )
+    rotation: int = Field(
+        default=2, ge=0, le=3, description="With sick_calls: periods a person works; 0 for mornings"
+    )
+    uneven_trades: bool = Field(
+        default=False, description="With sick_calls: repairs trade shifts of unequal length"
+    )
+    half_hours: bool = Field(default=False, description="With sick_calls: lengths go by half hours")
+    shows_count: bool = Field(
+        default=True, description="With sick_calls: the rules give the known repair's changes"
+    )
 
     @model_validator(mode="after")
     def _staff_have_shifts_to_trade_and_days_to_spare(self) -> Self:
-        least, most = 3 * self.employees, self.employees * self.days * 3 // 5
+        staff, days, calls = self.employees, self.days, self.sick_calls
+        if not calls and (staff < 9 or days < 5):
+            # That leaves room for a chain of handovers in each period.
+            raise ValueError("without sick_calls, employees is at least 9 and days at least 5")
+        if calls and staff < (fewest := max(2 * calls, 4, 9 * (self.rotation == 1))):
+            raise ValueError(f"employees is at least {fewest} with these sick_calls and rotation")
+        least, most = 3 * staff, staff * days * 3 // 5
+        if calls:
+            least = calls if self.chain == 1 else 2 * staff
         if not least <= self.shifts <= most:
-            raise ValueError(
-                f"shifts is {least} to {most} with employees={self.employees} and days={self.days}"
-            )
+            raise ValueError(f"shifts is {least} to {most} with employees={staff} and days={days}")
+        if calls and self.chain > 1 and self.shifts % staff:
+            raise ValueError("with sick_calls and a chain, shifts is a multiple of employees")
         return self

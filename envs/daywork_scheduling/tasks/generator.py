@@ -47,7 +47,7 @@ def perfect_roster(config: RosterConfig, rng: Random) -> tuple[RosterProblem, li
     tightness = config.tightness
     workloads = _workloads(config, rng)
     rng.shuffle(workloads)
-    names = rng.sample(NAMES, min(config.employees, len(NAMES)))
+    called = names(config.employees, rng)
     employees, solution = [], []
     for index, (period, count, total_hours) in enumerate(workloads):
         skills = _skills(config.skills, tightness, rng)
@@ -62,9 +62,7 @@ def perfect_roster(config: RosterConfig, rng: Random) -> tuple[RosterProblem, li
             availability[day] = 1
         part_time = rng.random() < tightness / 3
         limit = _busiest_week(shifts) if part_time else FULL_TIME_HOURS * HOUR
-        lap, position = divmod(index, len(names))
-        name = f"{names[position]} {lap + 1}" if lap else names[position]
-        employee_id = numbered("emp", index)
+        employee_id, name = numbered("emp", index), called[index]
         employees.append(
             Employee(index, employee_id, name, skills, tuple(availability), limit, period)
         )
@@ -76,13 +74,19 @@ def perfect_roster(config: RosterConfig, rng: Random) -> tuple[RosterProblem, li
     return RosterProblem(calendar, tuple(employees), in_order, config.rules), solution
 
 
-def new_shift(day: int, period: str, length: int, skills: tuple[str, ...], rng: Random) -> Shift:
+def names(count: int, rng: Random) -> list[str]:
+    drawn = rng.sample(NAMES, min(count, len(NAMES)))
+    laps = (divmod(index, len(drawn)) for index in range(count))
+    return [f"{drawn[position]} {lap + 1}" if lap else drawn[position] for lap, position in laps]
+
+
+def new_shift(day: int, period: str, length: float, skills: tuple[str, ...], rng: Random) -> Shift:
     """It has no id until `number` gives it one."""
     # Scaling `random()` is several times faster than `randrange`, and this is most of a reset.
     start = day * DAY + (EARLIEST_START[period] + int(rng.random() * START_HOURS)) * HOUR
     skill = skills[int(rng.random() * len(skills))]
     demand = 1 + int(rng.random() * DEMAND_LEVELS)
-    return Shift(-1, "", day, period, start, start + length * HOUR, skill, demand)
+    return Shift(-1, "", day, period, start, start + int(length * HOUR), skill, demand)
 
 
 def number(shift: Shift, index: int) -> Shift:

@@ -12,6 +12,7 @@ ACTIONS = (
     "Actions: assign or remove (employee_id, shift_id); swap (employee_id, target_employee_id) "
     "exchanges all their shifts, or with shift_id hands over just that one; noop shows the board; "
 )
+HANDOVER_ACTION = "swap (employee_id, target_employee_id, shift_id) hands a shift over; "
 # In the order of `scoring.Breakdown`.
 PART_NAMES = ("coverage", "fairness", "rule keeping", "demand", "preference")
 

@@ -6,6 +6,7 @@ from typing import Any
 from daywork.core.game import Mistake, Move
 from daywork_scheduling.tasks import scoring, text
 from daywork_scheduling.tasks.disrupted import explanation
+from daywork_scheduling.tasks.disrupted.changes import Changes
 from daywork_scheduling.tasks.disrupted.generator import Disruption
 from daywork_scheduling.tasks.explanation import Answers
 from daywork_scheduling.tasks.game import RosterGame, TaskSettings
@@ -18,7 +19,7 @@ class DisruptedGame(RosterGame):
     def __init__(self, settings: TaskSettings, roster: Roster, to_come: list[Disruption]) -> None:
         super().__init__(roster, settings, solution=[])
         self._rewards = DenseRewards(set(), floored=True)
-        self._published = {s: roster.holders[s][0].employee.index for s in roster.shifts}
+        self._changes = Changes(roster)
         self._fewest_minutes = roster.fewest_minutes
         self._to_come = to_come
         self._arrived: list[Disruption] = []
@@ -26,11 +27,11 @@ class DisruptedGame(RosterGame):
         self._damage_dealt = 0.0
         # What was repaired before the latest disruption, and the damage just after it.
         self._kept = self._damage_then = 0.0
-        self._changes = self._changes_needed = 0
+        self._changes_needed = 0
         self._first_news = self._disrupt()
 
     def solution(self) -> list[Assignment]:
-        holders = dict(self._published)
+        holders = dict(self._changes.published)
         for disruption in self._arrived:
             holders |= {s: taker.employee.index for s, _, taker in disruption.repair if taker}
         return [(employee, shift) for shift, employee in holders.items()]
@@ -81,12 +82,7 @@ class DisruptedGame(RosterGame):
 
     def _moved(self, handovers: list[Handover]) -> None:
         super()._moved(handovers)
-        for shift, giver, taker in handovers:
-            published = self._published.get(shift)
-            if taker and taker.employee.index != published:
-                self._changes += 1
-            if giver and giver.employee.index != published:
-                self._changes -= 1
+        self._changes.follow(handovers)
 
     def _repaired(self) -> float:
         """A disruption may hit a changed roster harder, but takes away no credit already shown."""
@@ -95,7 +91,7 @@ class DisruptedGame(RosterGame):
 
     def _repairs(self) -> explanation.Repairs:
         return explanation.Repairs(
-            self._repaired(), self._total_damage, self._changes, self._changes_needed
+            self._repaired(), self._total_damage, self._changes.made, self._changes_needed
         )
 
     def _score(self) -> float:
@@ -122,14 +118,14 @@ class DisruptedGame(RosterGame):
             shift.id
             for shift in roster.shifts
             for row in roster.holders.get(shift, ())
-            if row.employee.index != self._published.get(shift)
+            if row.employee.index != self._changes.published.get(shift)
             and row.employee.id != answers.holders[shift]
         ]
         yield from explanation.extra_changes(self._repairs(), needless)
 
     def _standing(self) -> str:
         return (
-            f"Changes made: {self._changes}; needed so far: {self._changes_needed}. "
+            f"Changes made: {self._changes.made}; needed so far: {self._changes_needed}. "
             f"Disruptions to come: {len(self._to_come)}."
         )
 
