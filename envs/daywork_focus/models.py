@@ -100,6 +100,7 @@ class FocusObservation(DayworkObservation):
     active_distractions: list[str] = Field(default_factory=list, description="Open apps")
     blocked_apps: list[str] = Field(default_factory=list)
     close_contacts: list[str] = Field(default_factory=list)
+    rule_today: str = Field(default="", description="Overrides the policy for messages today")
     last_action_feedback: str = ""
     reasoning_quality_score: float = 0.0
     day_context: DayContext = Field(default_factory=DayContext)

@@ -18,6 +18,17 @@ class FocusConfig(Config):
     days: Days = 1
     event_rate: EventRate = 6
     hints: bool = Field(default=False, description="Show each message's right action")
+    message_kinds: int = Field(
+        default=5,
+        ge=1,
+        le=5,
+        description="How many of danger, help, task change, appointment and follow-up come",
+    )
+    promises_change: bool = Field(
+        default=False, description="Senders reverse or take back what they asked you to answer"
+    )
+    contacts_change: bool = Field(default=False, description="A close contact changes each night")
+    rules_change: bool = Field(default=False, description="Each day alters one rule for messages")
 
 
 class LongDayConfig(FocusConfig):
@@ -51,10 +62,12 @@ class ThreeDayConfig(FocusConfig):
 
 # Each mechanism, and the level from which it applies.
 MECHANISMS = {"load": 2, "late_marks": 4, "energy": 5, "switching": 6, "limits": 7}
+MECHANISMS |= {"contacts_change": 5, "promises_change": 6, "rules_change": 8}
 
 LEVELS = tuple(
     dict(zip(("days", "day_minutes", "offers", "event_rate", "steepness"), row, strict=True))
     | {name: level >= first for name, first in MECHANISMS.items()}
+    | {"message_kinds": min(5, 2 * level - 1)}
     for level, row in enumerate(
         [
             (1, 30, 4, 4, 4),

@@ -183,7 +183,8 @@ class FocusGame(Game["FocusAction"]):
             "deadline_pressure": round(min(1.0, pressure), 3),
             "active_distractions": world.open_apps,
             "blocked_apps": world.blocked,
-            "close_contacts": list(world.scenario.contacts),
+            "close_contacts": list(world.day.contacts),
+            "rule_today": world.day.rule,
             "last_action_feedback": self._feedback,
             "reasoning_quality_score": self._quality,
             "day_context": {

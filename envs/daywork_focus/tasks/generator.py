@@ -3,7 +3,7 @@
 from random import Random
 
 from daywork.core.game import Setup
-from daywork_focus.tasks.messages import MessageWriter
+from daywork_focus.tasks.messages import MessageWriter, policy_text
 from daywork_focus.world.scenario import (
     APPS,
     ROUTINES,
@@ -27,18 +27,18 @@ def generate(setup: Setup) -> Scenario:
     routine = ROUTINES[setup.task_id]
     per_day = round(setup.config.event_rate * routine.day_minutes / 60)
     event_count = per_day * setup.config.days
-    writer = MessageWriter(setup.rng, setup.split, event_count)
+    writer = MessageWriter(setup.rng, setup.split, setup.config, event_count)
     days = tuple(
         _draw_day(setup.rng, routine, number * routine.day_minutes, per_day, writer)
         for number in range(setup.config.days)
     )
-    return Scenario(routine, writer.contacts, days, event_count)
+    return Scenario(routine, policy_text(setup.config), days, event_count)
 
 
 def _draw_day(rng: Random, routine: Routine, start: int, count: int, writer: MessageWriter) -> Day:
     # Days start at any hour, so that a stated time means nothing without the clock.
     clock_offset = rng.randrange(8 * 60, 18 * 60, 5) - start
-    names = writer.name_tasks(routine.deadlines)
+    names = writer.start_day(routine.deadlines)
     first, second, late = rng.sample(list(APPS), 3)
     apps = {first: start, second: start, late: start + rng.randint(10, 24)}
 
@@ -48,7 +48,7 @@ def _draw_day(rng: Random, routine: Routine, start: int, count: int, writer: Mes
         to_decide = rng.randint(*MINUTES_TO_DECIDE)
         arrives = start + OPENING_MINUTES + int(position * slot)
         arrives += rng.randrange(int(slot) - to_decide)
-        message = writer.compose(arrives + clock_offset, names)
+        message = writer.compose(arrives + clock_offset)
         events[arrives] = Event(arrives, arrives + to_decide, message)
 
     end = start + routine.day_minutes
@@ -56,7 +56,17 @@ def _draw_day(rng: Random, routine: Routine, start: int, count: int, writer: Mes
     assignments = _draw_assignments(rng, routine, names, free)
     move = _draw_move(rng, assignments, start, end) if len(assignments) > 2 else None
     rng.shuffle(assignments)
-    return Day(start, end, clock_offset, tuple(assignments), move, apps, events)
+    return Day(
+        start,
+        end,
+        clock_offset,
+        tuple(assignments),
+        move,
+        apps,
+        events,
+        writer.contacts,
+        writer.rule,
+    )
 
 
 def _draw_assignments(

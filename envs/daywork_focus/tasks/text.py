@@ -1,7 +1,7 @@
 """What an agent reads."""
 
 from daywork_focus.tasks import score
-from daywork_focus.tasks.messages import SOON_MINUTES
+from daywork_focus.tasks.messages import day_text
 from daywork_focus.world.rules import (
     APP_STRAIN,
     BREAK_RELIEF,
@@ -31,15 +31,6 @@ each time that day. check_app: load +{CHECK_STRAIN / FULL}."""
 
 _NIGHT = "A night clears load and restores half the missing energy."
 
-_MESSAGES = f"""\
-Decide each message before it expires. respond_to_event only to:
-- a real danger
-- a close contact who asks for help
-- a change to a task on today's list, even a finished one
-- an appointment within {SOON_MINUTES} minutes of the clock
-- a follow-up with the outcome that its sender earlier asked you to answer
-defer_event all else, however loud."""
-
 _HAPPENINGS = {
     "done": "Finished: {}.",
     "missed": "Deadline missed: {}.",
@@ -57,7 +48,8 @@ def rules(scenario: Scenario, target: float) -> str:
         _TIME,
         _RATES,
         _NIGHT if len(scenario.days) > 1 else "",
-        _MESSAGES,
+        "Decide each message before it expires. respond_to_event only to:",
+        scenario.policy,
         _score_rule(target),
     ]
     return "\n".join(filter(None, parts))
@@ -79,7 +71,7 @@ def board(world: World) -> str:
     return (
         f"Day {world.day_number} of {len(world.scenario.days)}, {world.clock} to "
         f"{world.clock_at(world.day.end)}. {load(world)} {energy(world)}\n"
-        f"Close contacts: {', '.join(world.scenario.contacts)}.\n"
+        f"{day_text(world.day)}"
         f"Tasks: {'; '.join(_task(world, task) for task in world.queue)}.\n"
         f"Open apps: {', '.join(map(_app, world.open_apps))}."
     )

@@ -21,7 +21,7 @@ export function readMessages(steps) {
 }
 
 /** Which messages need an answer: the one bulleted list in the rules that the server gave. */
-export function policy(rules, contacts) {
+export function policy(rules, { close_contacts: contacts, rule_today: rule }) {
   const kinds = rules.match(/(?<=^- ).*/gm) ?? [];
   return h(
     "details.policy",
@@ -32,7 +32,8 @@ export function policy(rules, contacts) {
       {},
       kinds.map((kind) => h("li", {}, kind)),
     ),
-    h("p", {}, `Close contacts: ${contacts.join(", ")}`),
+    contacts.length > 0 && h("p", {}, `Close contacts: ${contacts.join(", ")}`),
+    Boolean(rule) && h("p.warn", {}, `Today only: ${rule}`),
   );
 }
 

@@ -85,7 +85,7 @@ export function mount(root, { act, schema }) {
     if (!feed.parentElement) {
       inbox.append(
         h("h3", {}, "Messages"),
-        policy(steps[0].message, observation.close_contacts),
+        policy(steps[0].message, observation),
         feed,
       );
     }

@@ -99,12 +99,16 @@ class Day:
     apps: dict[str, int]
     # By minute of arrival. One expires before the next arrives.
     events: dict[int, Event]
+    contacts: tuple[str, ...]
+    # How today's policy differs from the usual one, if it does.
+    rule: str
 
 
 @dataclass(frozen=True, slots=True)
 class Scenario:
     routine: Routine
-    contacts: tuple[str, ...]
+    # Which messages to answer, as the rules state it.
+    policy: str
     days: tuple[Day, ...]
     event_count: int
 
