@@ -10,7 +10,7 @@ from support.ratings import accuracy
 TRIES = 100
 
 if __name__ == "__main__":
-    print("| Odds fall by | Within one level | At the worst rating | Interval holds the truth |")
+    print("| Odds fall by | Within one level | In the worst band | Interval holds the truth |")
     print("|---|---|---|---|")
     for factor in (1.5, 2, 3, 10, 100):
         rng = Random(0)

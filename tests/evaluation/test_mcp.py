@@ -12,6 +12,7 @@ from mcp.client.stdio import stdio_client
 
 from daywork import make
 from daywork.core.registry import get_spec
+from daywork.evaluation.hosted import HostedRun
 from support.episodes import actions_of, call_of, every_env, trace
 from support.evaluation import daywork, records_of
 from support.processes import BIN
@@ -53,6 +54,15 @@ def test_the_official_client_lists_the_tools_and_finishes_an_episode(env):
 def test_an_unknown_task_is_refused_before_serving(capsys):
     assert daywork("mcp", "--env", "focus", "--task", "nope") == 2
     assert "task_1" in capsys.readouterr().err
+
+
+def test_a_skipped_seed_is_not_missing(tmp_path):
+    run = HostedRun(tmp_path, "mine", "task_manager", "plan", "test", {"level": 2})
+    with run.episode(5) as session:
+        run.save(session)
+    assert records_of(tmp_path)[0]["options"]["level"] == 2
+    page = (tmp_path / "report.html").read_text()
+    assert "incomplete" not in page.lower() and "--resume" not in page
 
 
 @contextmanager

@@ -4,13 +4,15 @@ import json
 
 import pytest
 
+from daywork import ToolSession
 from daywork.agents.lookup import get_agent
 from daywork.agents.play import play
 from daywork.cli.train import _what_decides_the_run
 from daywork.core.errors import ProtocolError
 from daywork.core.registry import make, select_tasks
-from daywork.training import episode_tokens
+from daywork.training import environment_factory, episode_tokens
 from daywork.training.folder import claim, default_folder, eval_folder
+from daywork.training.rows import row_of
 from daywork.training.settings import Settings
 from support.episodes import TASKS
 
@@ -45,3 +47,12 @@ def test_a_folder_with_the_former_limit_and_an_older_task_goes_on(tmp_path):
         claim(folder, now | {"episode_tokens": 512}).__enter__()
     with claim(folder, now):
         assert eval_folder(folder, settings) != base.parent
+
+
+def test_a_level_sets_the_limit_and_reaches_the_rollout():
+    assert episode_tokens(task="plan", level=1) < episode_tokens(task="plan", level=5)
+    plan = Settings(model="m", env="task_manager", level=2).plan("train", 1)
+    job = next(iter(plan))
+    with environment_factory() as factories:
+        opening = factories[job.env]().reset(**row_of(plan, job))
+    assert opening == ToolSession(job.env, task_id=job.task_id, seed=0, level=2).opening

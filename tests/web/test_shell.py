@@ -202,3 +202,26 @@ def test_an_environment_without_a_view_gets_a_form(page, own_server):
     page.get_by_role("combobox", name="Action type").select_option("send")
     button(page, "Step").click()
     has_grade(page, "Passed")
+
+
+def test_a_level_stays_in_the_link_and_sets_the_settings(page, url):
+    visit(page, url, "task_manager", "easy")
+    level = page.get_by_role("combobox", name="Level")
+    expect(level).to_be_hidden()
+    page.get_by_role("combobox", name="Task", exact=True).select_option("plan")
+    level.select_option("2")
+    page.wait_for_url("**/*level=2*")
+    page.reload()
+    expect(level).to_have_value("2")
+    assert texts_seen(page) == plan_texts([], level=2)
+
+    button(page, "Settings").click()
+    [(_, task)] = select_tasks("task_manager", "plan")
+    size = page.get_by_role("textbox", name="Tasks", exact=True)
+    expect(size).to_have_attribute("placeholder", str(task.settings(2, None).tasks))
+    button(page, "New seed").click()
+    page.wait_for_url(lambda address: "seed=1&" not in address)
+    assert "level=2" in page.url
+    page.get_by_role("combobox", name="Task", exact=True).select_option("easy")
+    expect(level).to_be_hidden()
+    assert "level" not in page.url

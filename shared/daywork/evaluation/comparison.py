@@ -32,7 +32,7 @@ MOST_RUNS = 20
 _LONGEST_NAME, _NAMES_IN_A_TABLE = 30, 4
 SHARED_LEVELS = (
     "Ratings use all of a run's episodes. The other figures use only the problems that every run "
-    "played at the same level, so decide on the ratings."
+    "played at the same level, so they hold within this comparison alone."
 )
 _GAP_COLUMNS = ["Gap", "95% interval", "Up/tie/down", "Verdict"]
 

@@ -44,6 +44,8 @@ def _opening(label: str, settings: Mapping[str, Any], summary: Summary) -> Itera
     yield text("h1", label)
     rollouts = f", {settings['rollouts']} rollouts each" if settings["rollouts"] > 1 else ""
     seeds = f"{settings['split']} seeds 0 to {settings['episodes'] - 1}"
+    if settings["agent"] == "mcp":
+        seeds = f"the host's choice of {seeds}"
     level = f", at level {settings['level']}" if "level" in settings else ""
     yield text("p", f"Daywork evaluation on {seeds}{rollouts}{level}.")
     mean, interval = mean_and_interval(headline.score)
