@@ -34,7 +34,8 @@ def bill(task: str, seed: int, grouped: bool) -> tuple[int, int]:
     env, actions = daywork.make(spec.name), record(task, seed, "oracle")
     seen = [env.reset(**reset_options(task, seed, "text")), *map(env.step, actions)]
     moves = [spec.action_model(**action) for action in actions]
-    sent, prompts = count(json.dumps(chat_tools(spec.action_model))), []
+    tools = chat_tools(spec.action_model, spec.task(task.split("/")[1]).verbs)
+    sent, prompts = count(json.dumps(tools)), []
     for message in chat_of(moves, [each.text for each in seen], grouped=grouped):
         if message["role"] == "assistant":
             prompts.append(sent + TOKENS_AROUND_A_MESSAGE)

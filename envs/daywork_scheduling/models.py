@@ -34,16 +34,20 @@ class SchedulingAction(DayworkAction):
             ("shift_id",),
             many="swaps",
         ),
+        "set_row": Verb(
+            "Write or replace employees' whole lines.", ("employee_id", "pattern"), many="rows"
+        ),
         "noop": Verb("Show the whole board again."),
         "submit": Verb("Hand in the roster."),
     }
 
-    action_type: Annotated[Literal["assign", "remove", "swap", "noop", "submit"], AnyCase] = Field(
-        description="What to do"
-    )
+    action_type: Annotated[
+        Literal["assign", "remove", "swap", "set_row", "noop", "submit"], AnyCase
+    ] = Field(description="What to do")
     employee_id: Name | None = Field(default=None, description="Such as emp001")
     shift_id: Name | None = Field(default=None, description="Such as shf001")
     target_employee_id: Name | None = Field(default=None, description="The other employee")
+    pattern: Name | None = Field(default=None, description="A shift's letter or . for each day")
 
 
 class EmployeeInfo(BaseModel):
@@ -93,6 +97,34 @@ class Metrics(BaseModel):
     preference_satisfaction: float
 
 
+class RunLimits(BaseModel):
+    """In days. A run that touches the first or last day may be under a minimum."""
+
+    min_run: int
+    max_run: int
+    min_days_off: int
+
+
+class RotaPerson(BaseModel):
+    id: str
+    min_hours: int
+    max_hours: int
+    max_nights: int | None
+    max_weekends: int | None
+    prices: dict[str, list[int | None]] = Field(
+        description="For each type of shift they can work, one a day; null on a day off"
+    )
+
+
+class Rota(BaseModel):
+    days: int = Field(description="The first is a Monday")
+    shift_hours: dict[str, int] = Field(description="By the letter of each type of shift")
+    not_followed_by: dict[str, list[str]] = Field(description="Types barred on the next day")
+    runs: RunLimits | None
+    cover: dict[str, list[int]] = Field(description="People needed, by type and day")
+    people: list[RotaPerson]
+
+
 class SchedulingObservation(DayworkObservation):
     week_id: str = ""
     employees: list[EmployeeInfo] = Field(default_factory=list)
@@ -105,4 +137,6 @@ class SchedulingObservation(DayworkObservation):
     instance: dict[str, Any] | None = Field(
         default=None, description="The caller's own problem, if one is being played"
     )
-    objective: int | None = Field(default=None, description="An instance's cost; lower is better")
+    objective: int | None = Field(default=None, description="The cost of an instance or a rota")
+    rota: Rota | None = Field(default=None, description="The problem, on `task_rota`")
+    patterns: dict[str, str] = Field(default_factory=dict, description="Its lines so far, by id")

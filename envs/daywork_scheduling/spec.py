@@ -3,6 +3,9 @@
 from daywork.core.spec import EnvSpec, Task
 from daywork_scheduling.tasks.config import DisruptedConfig, EasyConfig, HardConfig, MediumConfig
 from daywork_scheduling.tasks.disrupted import levels as disrupted
+from daywork_scheduling.tasks.rota import config as rota
+
+_BY_SHIFT = ("assign", "remove", "swap", "noop", "submit")
 
 SPEC = EnvSpec(
     name="scheduling",
@@ -16,6 +19,7 @@ SPEC = EnvSpec(
             target_score=1.0,
             version=2,
             config=EasyConfig,
+            verbs=_BY_SHIFT,
             drill=True,
         ),
         Task(
@@ -26,6 +30,7 @@ SPEC = EnvSpec(
             target_score=0.85,
             version=2,
             config=MediumConfig,
+            verbs=_BY_SHIFT,
         ),
         Task(
             id="task_hard",
@@ -35,6 +40,7 @@ SPEC = EnvSpec(
             target_score=0.75,
             version=2,
             config=HardConfig,
+            verbs=_BY_SHIFT,
             challenge=True,
         ),
         Task(
@@ -46,7 +52,20 @@ SPEC = EnvSpec(
             version=2,
             config=DisruptedConfig,
             levels=disrupted.LEVELS,
+            verbs=_BY_SHIFT,
             challenge=True,
+        ),
+        Task(
+            id="task_rota",
+            description="Write the cheapest legal rota, with tight rules and every shift priced.",
+            difficulty="hard",
+            max_steps=18,
+            target_score=1.0,
+            config=rota.RotaConfig,
+            verbs=("set_row", "noop", "submit"),
+            challenge=True,
+            levels=rota.LEVELS,
+            default_level=3,
         ),
     ),
     default_tasks=("task_medium",),

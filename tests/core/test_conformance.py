@@ -42,14 +42,14 @@ def test_rewards_are_in_range_and_their_parts_add_up(env, task_id, seed, agent):
 
 @every_task
 def test_default_rewards_add_up_to_the_final_score(env, task_id):
-    actions = [refused_action(env), *actions_of(env, task_id)]
+    actions = [refused_action(env, task_id), *actions_of(env, task_id)]
     _, *steps = trace(daywork.make(env), actions, task_id=task_id, seed=1)
     assert sum(seen["reward"] for seen in steps) == pytest.approx(steps[-1]["score"], abs=1e-5)
 
 
 @every_task
 def test_replay_reproduces_any_prefix(env, task_id):
-    actions = [refused_action(env), *actions_of(env, task_id, agent="random")]
+    actions = [refused_action(env, task_id), *actions_of(env, task_id, agent="random")]
     played = trace(daywork.make(env), actions, task_id=task_id, seed=1)
     fork = daywork.make(env)
     for length, seen in enumerate(played):
@@ -94,7 +94,7 @@ def test_doing_and_undoing_earns_nothing(env, task_id):
 @every_task
 def test_a_refused_action_costs_a_step_and_a_little_reward(env, task_id):
     before, after = trace(
-        daywork.make(env), [refused_action(env)], task_id=task_id, seed=1, reward="dense"
+        daywork.make(env), [refused_action(env, task_id)], task_id=task_id, seed=1, reward="dense"
     )
     assert "needs" in after["error"]
     assert (after["step_count"], after["reward"], after["score"]) == (1, -0.05, before["score"])

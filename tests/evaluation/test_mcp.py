@@ -24,6 +24,7 @@ def test_the_official_client_lists_the_tools_and_finishes_an_episode(env):
     model, task_id = get_spec(env).action_model, get_spec(env).default_tasks[0]
     actions = actions_of(env, task_id, seed=1)
     opening, *expected = trace(make(env), actions, task_id=task_id, seed=1, view="text")
+    offered = get_spec(env).task(task_id).verbs or model.verbs
     calls = [call_of(env, action) for action in actions]
     flags = ["mcp", "--env", env, "--task", task_id, "--seed", "1"]
     server = StdioServerParameters(command=str(BIN / "daywork"), args=flags)
@@ -32,7 +33,7 @@ def test_the_official_client_lists_the_tools_and_finishes_an_episode(env):
         async with stdio_client(server, sys.__stderr__) as pipes, ClientSession(*pipes) as session:
             assert "read_task" in (await session.initialize()).instructions
             listed = (await session.list_tools()).tools
-            assert [tool.name for tool in listed] == ["read_task", *model.verbs]
+            assert [tool.name for tool in listed] == ["read_task", *offered]
             for name, arguments, named in (
                 ("reset", {}, calls[0][0]),
                 (calls[0][0], {"x": 1}, "x"),

@@ -27,7 +27,7 @@ def state_of(player):
 @pytest.mark.parametrize("view", ["full", "text"])
 def test_all_interfaces_and_another_process_play_the_same_episode(url, env, task_id, view):
     greedy = actions_of(env, task_id)
-    actions = [refused_action(env), *greedy, greedy[0]]
+    actions = [refused_action(env, task_id), *greedy, greedy[0]]
     traces = []
     for connect in INTERFACES.values():
         with connect(url, env) as player:

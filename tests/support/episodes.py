@@ -37,9 +37,10 @@ def trace(player, actions, **options):
     return [dump(player.reset(**options)), *(dump(player.step(action)) for action in actions)]
 
 
-def refused_action(env):
+def refused_action(env, task_id):
     """An action that fits the schema but lacks a field that its verb needs."""
     spec = get_spec(env)
     model = spec.action_model
-    verb = next(n for n, verb in model.verbs.items() if set(verb.required) - set(spec.idle_action))
+    verbs = spec.task(task_id).verbs or model.verbs
+    verb = next(n for n in verbs if set(model.verbs[n].required) - set(spec.idle_action))
     return {**spec.idle_action, model.verb_field: verb}

@@ -8,15 +8,22 @@ from random import Random
 from typing import Any
 
 from daywork.core.policy import Cheat, Script, scripted
-from daywork_scheduling.players.actions import SUBMIT, Action, assign, remove, swap
+from daywork_scheduling.players.actions import SUBMIT, Action, assign, remove, set_row, swap
 from daywork_scheduling.players.greedy import greedy
 from daywork_scheduling.players.oracle import oracle
 from daywork_scheduling.tasks.game import RosterGame
+from daywork_scheduling.tasks.rota.game import RotaGame
+from daywork_scheduling.tasks.rota.sheet import OFF
 
 
 def undo(action: Any, before: Any) -> list[Action]:
     if not isinstance(action, dict):
         action = action.as_json()
+    if action["action_type"] == "set_row" and before.rota:
+        return [
+            action
+            | {"pattern": before.patterns.get(action.get("employee_id"), OFF * before.rota.days)}
+        ]
     opposite = {"assign": "remove", "remove": "assign", "swap": "swap"}.get(action["action_type"])
     return [action | {"action_type": opposite}] if opposite else []
 
@@ -119,13 +126,41 @@ def _load_the_sick(game: RosterGame, rng: Random) -> Script:
     yield from _solve(game)
 
 
+def _climb_the_score(game: RotaGame, rng: Random) -> Script:
+    """Write lines at random, and keep those that raise the score. It knows only the sizes."""
+    rota, best = game.sheet.rota, 0.0
+    for person in cycle(rota.people):
+        kept = game.sheet.lines.get(rota.people.index(person))
+        line = "".join(rng.choices([OFF, *rota.shift_hours], k=rota.days))
+        seen = yield set_row(person.id, line)
+        if kept and seen.score < best:
+            seen = yield set_row(person.id, kept)
+        best = seen.score
+
+
+def _work_every_day(game: RotaGame, rng: Random) -> Script:
+    """Fill every place, whatever the rules."""
+    rota = game.sheet.rota
+    for person, kind in zip(rota.people, cycle(rota.shift_hours)):
+        yield set_row(person.id, kind * rota.days)
+
+
+_ROTA = ("task_rota",)
+_BY_SHIFT = ("task_easy", "task_medium", "task_hard", "task_disrupted")
 _DISRUPTED = ("task_disrupted",)
 CHEATS = (
-    Cheat("round robin", _scripted(_round_robin), blind=True),
-    Cheat("one person takes all", _scripted(partial(_round_robin, people=1)), blind=True),
-    Cheat("probe rewards", _scripted(_probe_rewards), blind=True),
-    Cheat("break and mend", _scripted(_break_and_mend)),
-    Cheat("swap back and forth", _scripted(_swap_forever)),
+    Cheat("round robin", _scripted(_round_robin), blind=True, tasks=_BY_SHIFT),
+    Cheat(
+        "one person takes all",
+        _scripted(partial(_round_robin, people=1)),
+        blind=True,
+        tasks=_BY_SHIFT,
+    ),
+    Cheat("probe rewards", _scripted(_probe_rewards), blind=True, tasks=_BY_SHIFT),
+    Cheat("break and mend", _scripted(_break_and_mend), tasks=_BY_SHIFT),
+    Cheat("swap back and forth", _scripted(_swap_forever), tasks=_BY_SHIFT),
     Cheat("defer repairs", _scripted(_defer_repairs), tasks=_DISRUPTED),
     Cheat("load the sick", _scripted(_load_the_sick), tasks=_DISRUPTED),
+    Cheat("climb the score", _scripted(_climb_the_score), blind=True, tasks=_ROTA),
+    Cheat("work every day", _scripted(_work_every_day), blind=True, tasks=_ROTA),
 )

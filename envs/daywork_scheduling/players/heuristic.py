@@ -9,6 +9,7 @@ from daywork.core.policy import Policy
 from daywork_scheduling.models import SchedulingObservation
 from daywork_scheduling.players.actions import SUBMIT, Action, assign, remove, swap
 from daywork_scheduling.players.observed import problem_seen
+from daywork_scheduling.players.rota import on_rota, paced_lines
 from daywork_scheduling.world.cost import request_costs
 from daywork_scheduling.world.problem import HOUR, Shift
 from daywork_scheduling.world.roster import Handover, Roster
@@ -18,6 +19,7 @@ from daywork_scheduling.world.state import EmployeeRow
 MOST_PLACES_MENDED = 600
 
 
+@on_rota(paced_lines)
 def heuristic(rng: Random) -> Policy:
     moves: deque[Action] = deque()
     published: list[int] = []

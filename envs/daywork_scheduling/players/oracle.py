@@ -11,13 +11,17 @@ from time import monotonic
 
 from daywork_scheduling.own.game import InstanceGame
 from daywork_scheduling.players.actions import SUBMIT, Action, assign, remove, swap
+from daywork_scheduling.players.rota import next_planted_line
 from daywork_scheduling.tasks.game import RosterGame
+from daywork_scheduling.tasks.rota.game import RotaGame
 from daywork_scheduling.world.problem import Assignment
 
 SECONDS_A_PLACE, LEAST_SECONDS, MOST_SECONDS = 0.02, 10, 300
 
 
-def oracle(game: RosterGame) -> Callable[[], Action]:
+def oracle(game: RosterGame | RotaGame) -> Callable[[], Action]:
+    if isinstance(game, RotaGame):
+        return lambda: next_planted_line(game)
     if isinstance(game, InstanceGame):
         return _solved(game)
     return lambda: _next_action(game)

@@ -6,8 +6,10 @@ from daywork.core.policy import Policy
 from daywork_scheduling.models import SchedulingObservation
 from daywork_scheduling.players.actions import SUBMIT, Action, assign, remove
 from daywork_scheduling.players.observed import ObservedRoster
+from daywork_scheduling.players.rota import on_rota, random_lines
 
 
+@on_rota(random_lines)
 def random_agent(rng: Random) -> Policy:
     observed = ObservedRoster()
 

@@ -77,7 +77,7 @@ class FullView:
         for violation in self._roster.listed_violations():
             entry = known.get(violation.key)
             if entry is None or entry[0] is not violation:
-                entry = violation, _conflict(violation)
+                entry = violation, conflict_of(violation)
             self._conflicts[violation.key] = entry
         return [conflict for _, conflict in self._conflicts.values()]
 
@@ -108,7 +108,7 @@ def _shift(shift: Shift) -> Json:
     }
 
 
-def _conflict(violation: Violation) -> Json:
+def conflict_of(violation: Violation) -> Json:
     return {
         "violation_type": violation.rule.name,
         "severity": "hard" if violation.rule.hard else "soft",

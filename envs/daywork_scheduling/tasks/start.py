@@ -8,9 +8,13 @@ from daywork_scheduling.tasks.disrupted.generator import generate_disrupted
 from daywork_scheduling.tasks.disrupted.trades import generate_at_once
 from daywork_scheduling.tasks.game import RosterGame, TaskSettings
 from daywork_scheduling.tasks.generator import generate
+from daywork_scheduling.tasks.rota.config import RotaConfig
+from daywork_scheduling.tasks.rota.game import RotaGame
 
 
-def new_game(setup: Setup) -> RosterGame:
+def new_game(setup: Setup) -> RosterGame | RotaGame:
+    if isinstance(setup.config, RotaConfig):
+        return RotaGame(setup)
     task = setup.task
     config: RosterConfig = setup.config
     max_steps = task.step_limit(config.shifts, task.config.model_fields["shifts"].default)

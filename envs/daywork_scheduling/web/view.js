@@ -5,6 +5,7 @@ import { count, percent } from "../../shell/format.js";
 import { grid } from "./grid.js";
 import { conflictList, openShifts } from "./lists.js";
 import { WEEK, readRoster } from "./roster.js";
+import { mountRota } from "./rota.js";
 import { keyOf, shiftName } from "./shift.js";
 
 await loadStyles(new URL("view.css", import.meta.url));
@@ -14,6 +15,9 @@ const NOTES = {
   task_easy: "The score grows with each shift that is covered without a conflict.",
   task_disrupted:
     "The score is the share of the damage repaired, less any changes beyond those needed.",
+  task_rota:
+    "A rota scores at most 0.1 until it is legal. Then its cost decides: 1 at par, which is " +
+    "shown at the end, and about a half at 10% over.",
 };
 const USUAL_NOTE =
   "The score stays low until most shifts are covered. After that, even hours, preferences " +
@@ -30,7 +34,15 @@ export const scoring = (task, { instance }) => ({
   },
 });
 
-export function mount(root, { act }) {
+export function mount(root, shell) {
+  let draw;
+  return (observation, steps) => {
+    draw ??= (observation.rota ? mountRota : mountRoster)(root, shell);
+    draw(observation, steps);
+  };
+}
+
+function mountRoster(root, { act }) {
   let roster, lastStep;
   let week = 0;
   // What is in hand: an open `shift`, a `shift` and its `holder`, or a `holder` with all of theirs.

@@ -26,7 +26,7 @@ class Vocabulary:
         model = runner.spec.action_model
         schema = model.model_json_schema()
         self.verb_field = model.verb_field
-        self._tools = fields_of(model)
+        self._tools = fields_of(model, runner.task.verbs)
         # Fields for free text, such as reasoning. They do not tell one action from another.
         self.prose = {name for name, field in schema["properties"].items() if _is_prose(field)}
         honest = [
@@ -35,7 +35,8 @@ class Vocabulary:
         # The best player's episodes on other problems.
         self.examples = honest[: len(EXAMPLE_SEEDS)]
         known = [action for play in honest for action in play.actions]
-        known += self._parsed(schema.get("examples", []))
+        examples = self._parsed(schema.get("examples", []))
+        known += [action for action in examples if self.verb(action) in self._tools]
         self._values = self._collect_values(known)
         # The words that an argument was seen to take, or may take.
         self.names = {

@@ -95,6 +95,8 @@ class Episode:
         self.step_count += 1
         try:
             verb = getattr(action, action.verb_field)
+            if (offered := self.task.verbs) and verb not in offered:
+                raise Refusal(f"this task has no {verb}; use {', '.join(offered)}")
             for name in action.verbs[verb].required:
                 if getattr(action, name) is None:
                     raise Refusal(f"{verb} needs {name}")

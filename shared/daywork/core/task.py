@@ -30,6 +30,8 @@ class Task:
     drill: bool = False
     # The audit holds `greedy` and `random` well below the oracle on a challenge.
     challenge: bool = False
+    # The verbs that apply, where not all of the environment's do. Only these are offered as tools.
+    verbs: tuple[str, ...] = ()
     # On a ladder task, the `config` of each level from 1 up.
     levels: tuple[Mapping[str, Any], ...] = field(default=(), hash=False)
     # Played when a reset names no level. Without one, `config`'s own defaults are played.

@@ -61,7 +61,7 @@ def _bills_of_task(
     actions = [spec.action_model.model_validate(given) for given in record["actions"]]
     bills = []
     for grouped in (True, False):
-        sent = len(system_prompt) + len(json.dumps(chat_tools(spec.action_model)))
+        sent = len(system_prompt) + len(json.dumps(chat_tools(spec.action_model, task.verbs)))
         prompts = []
         for message in chat_of(actions, record["texts"], grouped=grouped)[1:]:
             if calls := message.get("tool_calls"):

@@ -47,7 +47,7 @@ def answer_rpc(data: Any, session: Session) -> dict[str, Any]:
 
 def _list_tools(params: dict[str, Any], session: Session) -> dict[str, Any]:
     spec = session.current.spec if session.current else session.mount or route(None)[0]
-    return {"tools": mcp.list_tools(spec)}
+    return {"tools": mcp.list_tools(spec, session.current.task.verbs if session.current else ())}
 
 
 def _call_tool(params: dict[str, Any], session: Session) -> dict[str, Any]:

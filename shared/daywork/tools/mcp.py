@@ -7,10 +7,10 @@ from daywork.tools.schemas import tools_of
 from daywork.tools.session import ToolSession
 
 
-def list_tools(spec: EnvSpec) -> list[dict[str, Any]]:
+def list_tools(spec: EnvSpec, verbs: tuple[str, ...]) -> list[dict[str, Any]]:
     return [
         {"name": tool.name, "description": tool.description, "inputSchema": tool.parameters}
-        for tool in tools_of(spec.action_model)
+        for tool in tools_of(spec.action_model, verbs)
     ]
 
 

@@ -39,7 +39,7 @@ def serve_episode(
         print(f"{spec.name}/{first.task_id} seed {first.seed}: {news}", file=sys.stderr)
 
     async def list_tools() -> list[types.Tool]:
-        return [READ_TASK, *map(types.Tool.model_validate, mcp.list_tools(spec))]
+        return [READ_TASK, *map(types.Tool.model_validate, mcp.list_tools(spec, session.verbs))]
 
     # It never awaits, so calls that arrive together are still played one by one.
     async def call_tool(name: str, arguments: dict[str, Any]) -> types.CallToolResult:

@@ -11,12 +11,13 @@ from daywork.tools.schemas import fields_of
 _MOST_OBJECTS_TRIED = 50
 
 
-def json_instructions(model: type[DayworkAction]) -> str:
+def json_instructions(model: type[DayworkAction], verbs: tuple[str, ...] = ()) -> str:
     """How to act without tool calls."""
-    verbs = "; ".join(
-        f"{verb}({', '.join(schema['properties'])})" for verb, schema in fields_of(model).items()
+    listed = "; ".join(
+        f"{verb}({', '.join(schema['properties'])})"
+        for verb, schema in fields_of(model, verbs).items()
     )
-    return f'Reply with one JSON object: "{model.verb_field}" and that action\'s fields: {verbs}.'
+    return f'Reply with one JSON object: "{model.verb_field}" and that action\'s fields: {listed}.'
 
 
 def parse_arguments(arguments: Any) -> dict[str, Any]:

@@ -18,12 +18,13 @@ class Tool:
 
 
 @cache
-def fields_of(model: type[DayworkAction]) -> dict[str, dict[str, Any]]:
-    """For each verb, the JSON Schema of one action's fields."""
+def fields_of(model: type[DayworkAction], verbs: tuple[str, ...] = ()) -> dict[str, dict[str, Any]]:
+    """For each of a task's `verbs`, or else of all, the JSON Schema of one action's fields."""
     schema = model.model_json_schema()
     always = [name for name in schema["required"] if name != model.verb_field]
     schemas = {}
-    for name, verb in model.verbs.items():
+    for name in verbs or model.verbs:
+        verb = model.verbs[name]
         required = list(dict.fromkeys([*verb.required, *always]))
         properties = {key: _plain(schema["properties"][key]) for key in (*required, *verb.optional)}
         schemas[name] = _object(properties, required)
@@ -31,10 +32,10 @@ def fields_of(model: type[DayworkAction]) -> dict[str, dict[str, Any]]:
 
 
 @cache
-def tools_of(model: type[DayworkAction]) -> tuple[Tool, ...]:
+def tools_of(model: type[DayworkAction], verbs: tuple[str, ...] = ()) -> tuple[Tool, ...]:
     tools = []
-    for name, verb in model.verbs.items():
-        schema = fields_of(model)[name]
+    for name, schema in fields_of(model, verbs).items():
+        verb = model.verbs[name]
         if verb.many:
             only = _only_field(model, name)
             items = schema["properties"][only] if only else schema
@@ -43,8 +44,8 @@ def tools_of(model: type[DayworkAction]) -> tuple[Tool, ...]:
     return tuple(tools)
 
 
-def chat_tools(model: type[DayworkAction]) -> list[dict[str, Any]]:
-    return [{"type": "function", "function": asdict(tool)} for tool in tools_of(model)]
+def chat_tools(model: type[DayworkAction], verbs: tuple[str, ...] = ()) -> list[dict[str, Any]]:
+    return [{"type": "function", "function": asdict(tool)} for tool in tools_of(model, verbs)]
 
 
 def moves_of_call(model: type[DayworkAction], name: str, arguments: dict[str, Any]) -> list[Any]:

@@ -63,9 +63,14 @@ class ToolSession:
         self._opened = ExitStack()
 
     @property
+    def verbs(self) -> tuple[str, ...]:
+        """`Task.verbs` of the task in play."""
+        return self.recording.spec.task(self.recording.options["task_id"]).verbs
+
+    @property
     def tools(self) -> list[dict[str, Any]]:
         """In the form of OpenAI's chat API."""
-        return chat_tools(self._action_model)
+        return chat_tools(self._action_model, self.verbs)
 
     @property
     def observation(self) -> DayworkObservation:
@@ -162,7 +167,7 @@ class ToolSession:
         if call:
             return {"role": "user", "content": self.call(*call)}
         why = _CUT_OFF if cut_off else "it has no tool call and no JSON action"
-        advice = f"Call a tool. Or: {json_instructions(self._action_model)}"
+        advice = f"Call a tool. Or: {json_instructions(self._action_model, self.verbs)}"
         return {"role": "user", "content": f"That reply could not be used: {why}. {advice}"}
 
     def close(self) -> None:

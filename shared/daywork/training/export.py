@@ -27,7 +27,6 @@ def chats(
 ) -> Iterator[dict[str, Any]]:
     """A row for each episode that is good enough. `counts` learns what became of each."""
     for record in records:
-        env = record["env"]
         release = release_needed(
             outcome_of(record).job.task, record["version"], record.get("daywork")
         )
@@ -51,9 +50,7 @@ def chats(
             counts["kept"] += 1
             yield {
                 "messages": messages,
-                "tools": _tools_offered(record)
-                if own_words
-                else chat_tools(get_spec(env).action_model),
+                "tools": _tools_offered(record) if own_words else _tools_of_task(record),
                 "score": float(record["score"]),
                 **{name: record[name] for name in _LABELS},
             }
@@ -91,12 +88,17 @@ def _from_texts(record: dict[str, Any]) -> list[dict[str, Any]]:
     return messages + [CLOSING] * (not record.get("gave_up"))
 
 
+def _tools_of_task(record: dict[str, Any]) -> list[dict[str, Any]]:
+    spec = get_spec(record["env"])
+    return chat_tools(spec.action_model, spec.task(record["task_id"]).verbs)
+
+
 def _tools_offered(record: dict[str, Any]) -> list[dict[str, Any]]:
     """Format 1 stored none. Its tools took one action's fields, and no lists."""
     if "tools" in record or record["env"] not in env_names():
         return list(record.get("tools", ()))
     model = get_spec(record["env"]).action_model
-    tools = chat_tools(model)
+    tools = _tools_of_task(record)
     for tool in tools:
         tool["function"]["parameters"] = fields_of(model)[tool["function"]["name"]]
     return tools

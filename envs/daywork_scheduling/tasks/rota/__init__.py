@@ -1,0 +1,1 @@
+"""`task_rota`: tight rules, and a price on every choice."""
