@@ -1,13 +1,14 @@
 """The best short rules found: one for the drills, and one for the order of the work."""
 
 from datetime import date
+from math import inf
 from random import Random
 from typing import TYPE_CHECKING, Any
 
 from daywork.core.policy import Policy
 from daywork_task_manager.players.greedy import greedy, ready_tasks
 from daywork_task_manager.world.problem import TOP_PRICE, WEEK
-from daywork_task_manager.world.rules import NO_DEADLINE, WEIGHTS
+from daywork_task_manager.world.rules import NO_DEADLINE, WEIGHTS, with_prerequisites
 
 if TYPE_CHECKING:
     from daywork_task_manager.models import ListedTask, TaskManagerObservation
@@ -15,9 +16,8 @@ if TYPE_CHECKING:
 _USUAL_DAYS = 3
 _NEVER = 10**7
 # In days of deadline: what a day lost to waiting or switching, and a point of price, are worth.
-_LOST_DAY = 12.0
-_PRICE_POINT = 1.0
-_LAST_CALL = 4
+_LOST_DAY = 24
+_PRICE_POINT = 8
 
 
 def heuristic(rng: Random) -> Policy:
@@ -47,28 +47,31 @@ def next_task(seen: "TaskManagerObservation", days: dict[str, int] | None = None
     }
     left = {title: until(task.deadline) for title, task in tasks.items()}
     weight = {k: WEIGHTS[t.priority] if t.weight is None else t.weight for k, t in tasks.items()}
-    has_gaps = seen.switch_days or any(task.earliest_start for task in seen.tasks)
-    all_on_time = has_gaps or len(set(weight.values())) == 1
-    rank = {
-        k: left[k] if all_on_time else max(length[k], left[k]) / (weight[k] or 1 / _NEVER)
-        for k in tasks
-    }
+    needs = {k: [other for other in t.depends_on if other in tasks] for k, t in tasks.items()}
+    planted = seen.switch_days or any(t.prices or t.earliest_start for t in seen.tasks)
     # A prerequisite is as pressing as what waits for it.
-    pending = list(tasks)
-    while pending:
-        title = pending.pop()
-        passed_on = rank[title] - length[title] if all_on_time else rank[title]
-        for other in tasks[title].depends_on:
-            if other in tasks and passed_on < rank[other]:
-                rank[other] = passed_on
-                pending.append(other)
+    rank: dict[str, float] = dict.fromkeys(tasks, inf)
+    for title in tasks:
+        chain = with_prerequisites([title], needs.__getitem__)
+        work = sum(length[other] for other in chain)
+        at_stake = sum(weight[k] for k in chain if k == title or left[k] <= work)
+        pressing = max(work, left[title]) / (at_stake or 1 / _NEVER)
+        for other in chain:
+            # Where every deadline can be met, weights do not matter.
+            due = left[title] - length[title] * (other != title)
+            rank[other] = min(rank[other], due if planted else pressing)
 
-    def urgency(task: "ListedTask") -> float:
+    def urgency(task: "ListedTask") -> tuple[float, float]:
         switch = seen.switch_days * (seen.project not in (None, task.project))
         lost = max(switch, until(task.earliest_start or seen.today))
         end = lost + length[task.title]
         prices = [price for day, price in (task.prices or {}).items() if until(day) + WEEK > end]
-        regret = prices[0] - min(prices[1:], default=TOP_PRICE) if prices else 0
-        return rank[task.title] + _LOST_DAY * lost + _PRICE_POINT * regret
+        regret = (
+            prices[0] - min(prices[1:], default=TOP_PRICE)
+            if prices
+            else -TOP_PRICE * bool(task.prices)
+        )
+        own = max(length[task.title], left[task.title]) / (weight[task.title] or 1 / _NEVER)
+        return rank[task.title] + _LOST_DAY * lost + _PRICE_POINT * regret, own
 
     return min(ready_tasks(seen), key=urgency)

@@ -5,25 +5,29 @@ import { count } from "../../shell/format.js";
 import { NO_DEADLINE, dateOf, dayOf, dueDate, shortDate } from "./dates.js";
 
 const TICKS = 4;
+const WEEK = 7;
 const SHORTEST_SPAN = 8;
 // In the units of the drawing of dependencies, which is stretched over the rows.
 const ROW = 44;
 const GUTTER = 30;
 
-export function timeline({ tasks, today }, steps, commands) {
+export function timeline(observation, steps, commands) {
+  const { tasks, today } = observation;
   const spans = workSpans(steps);
   const byTitle = new Map(tasks.map((task) => [task.title, task]));
-  const now = dayOf(today);
   const rows = [
     ...[...spans.keys()].map((title) => byTitle.get(title)),
     ...tasks.filter((task) => !task.completed),
   ].map((task) => ({
     task,
     // An open task is drawn where it would fall if it were done next.
-    span: spans.get(task.title) ?? [now, now + (task.duration_days ?? 0)],
+    span: spans.has(task.title) ? worked(task, spans.get(task.title)) : ifNext(task, observation),
     due: task.deadline === NO_DEADLINE ? null : dayOf(task.deadline),
   }));
+  const now = dayOf(today);
   const days = rows.flatMap(({ span, due }) => [...span, due ?? now]);
+  const weeks = tasks.flatMap((task) => Object.keys(task.prices ?? {}));
+  days.push(...weeks.map((week) => dayOf(week) + WEEK - 1));
   const first = Math.min(dayOf(steps[0].kept.today), ...days);
   const length = Math.ceil(Math.max(SHORTEST_SPAN, Math.max(...days) - first + 1) / TICKS) * TICKS;
   const at = (day) => (day - first) / length;
@@ -46,8 +50,17 @@ export function timeline({ tasks, today }, steps, commands) {
       ),
       dependencies(rows.map((row) => row.task)),
     ),
-    key(),
+    key(tasks),
   ];
+}
+
+/** Days spent waiting or changing project come before the work. */
+const worked = (task, [from, to]) => [to - (task.duration_days ?? to - from), to];
+
+function ifNext(task, { today, project, switch_days }) {
+  const free = dayOf(today) + (project && project !== task.project ? switch_days : 0);
+  const start = Math.max(free, dayOf(task.earliest_start ?? today));
+  return [start, start + (task.duration_days ?? 0)];
 }
 
 /** For each completed task, the days on which it was begun and finished. */
@@ -73,9 +86,13 @@ function status(task, { complete }) {
 
 function label(task, today, { edit }) {
   const facts = [
+    task.project && `project ${task.project}`,
     task.duration_days != null && count(task.duration_days, "day"),
     task.weight != null && `weight ${task.weight}`,
+    task.earliest_start && `from ${dueDate(task.earliest_start, today)}`,
     task.deadline === NO_DEADLINE ? "no deadline" : `due ${dueDate(task.deadline, today)}`,
+    task.late_fee > 0 && `late fee ${task.late_fee}`,
+    task.prices && `weekly prices ${Object.values(task.prices).join(" ")}`,
     task.depends_on.length > 0 && `after ${task.depends_on.join(", ")}`,
   ].filter(Boolean);
   const content = [
@@ -99,6 +116,14 @@ function lane({ task, span: [start, end], due }, at) {
   return h(
     "div.lane",
     { "aria-hidden": true },
+    Object.entries(task.prices ?? {}).map(([week, price]) =>
+      h(
+        "i.price",
+        { style: { "--from": at(dayOf(week)), "--to": at(dayOf(week) + WEEK), "--price": price } },
+        String(price),
+      ),
+    ),
+    task.earliest_start && stretch("opens", dayOf(task.earliest_start), dayOf(task.earliest_start)),
     (task.completed || end > start) && stretch(task.completed ? "worked" : "next", start, end),
     task.deadline_missed && due != null && due < end && stretch("overdue", due, end),
     due != null && stretch("due", due, due),
@@ -126,18 +151,20 @@ function dependencies(tasks) {
   );
 }
 
-function key() {
+function key(tasks) {
   const marks = {
     worked: "worked",
     next: "if done next",
     overdue: "days late",
     due: "deadline",
     today: "today",
+    ...(tasks.some((task) => task.earliest_start) && { opens: "earliest start" }),
   };
   return h(
     "p.key.muted",
     { "aria-hidden": true },
     Object.entries(marks).map(([kind, meaning]) => h("span", {}, h(`i.${kind}`), meaning)),
+    tasks.some((task) => task.prices) && h("span", {}, "0–9 price of ending in that week"),
     h("span", {}, "↳ must come after"),
   );
 }

@@ -1,6 +1,7 @@
 // The brief beside the list, which is drawn as a timeline.
 
 import { button, h, loadStyles, redraw, rescueFocus } from "../../shell/dom.js";
+import { count } from "../../shell/format.js";
 import { longDate } from "./dates.js";
 import { editor } from "./editor.js";
 import { inbox } from "./inbox.js";
@@ -10,8 +11,8 @@ await loadStyles(new URL("view.css", import.meta.url));
 
 const DRILL_NOTE = "A drill in using the commands. Each part of the goal adds to the score.";
 const PLAN_NOTE =
-  "Each day late costs the task's weight. A finished plan scores 1 at the reference cost and 0 " +
-  "at the cost of a random order. Work left undone or entered wrongly scales that down.";
+  "Each day late costs the task's weight, on top of any fee or price. A finished plan scores 1 " +
+  "at the reference cost, and less the more it costs. Work left undone or entered wrongly scales that down.";
 
 export const scoring = (task) => ({
   note: task.drill ? DRILL_NOTE : PLAN_NOTE,
@@ -24,6 +25,11 @@ export function remember({ today, tasks }) {
     listed: tasks.length,
     completed: tasks.filter((task) => task.completed).map((task) => task.title),
   };
+}
+
+function projectNote({ project, switch_days }) {
+  const rule = `Changing project loses ${count(switch_days, "day")}.`;
+  return project ? `On project ${project}. ${rule}` : rule;
 }
 
 export function mount(root, { act }) {
@@ -55,6 +61,7 @@ export function mount(root, { act }) {
     redraw(
       head,
       h("p.spacer", {}, h("span.muted", {}, "Today is "), h("b", {}, longDate(today))),
+      observation.switch_days > 0 && h("p.muted", {}, projectNote(observation)),
       button("list", "List", () => act({ command: "list" })),
       button("submit", "Submit", () => act({ command: "submit" })),
     );

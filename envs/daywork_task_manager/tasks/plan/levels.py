@@ -47,20 +47,21 @@ class LadderConfig(PlanConfig):
 
 
 _SIMPLE = {"strict": True, "simple": True, "tightness": 1, "dependencies": 0}
-_PROJECTS = {"strict": True, "dependencies": 0.3, "projects": 4}
+# Prices come first: without them, a short rule meets every planted deadline four times in five.
+_PRICES = {"strict": True, "dependencies": 0.3, "prices": True}
+_PROJECTS = _PRICES | {"projects": 4}
 _STARTS = _PROJECTS | {"start_days": True}
 _FEES = _STARTS | {"late_fee": 10}
-_PRICES = _FEES | {"prices": True}
 
 LEVELS: tuple[dict[str, Any], ...] = (
     _SIMPLE | {"tasks": 3},
     _SIMPLE | {"tasks": 4},
     {"strict": True, "tasks": 10},
-    _PROJECTS | {"tasks": 16, "tightness": 0.6},
-    _STARTS | {"tasks": 22, "tightness": 0.55},
-    _FEES | {"tasks": 30, "tightness": 0.6},
-    _PRICES | {"tasks": 30, "tightness": 0.6},
-    _PRICES | {"tasks": 48, "tightness": 0.72, "projects": 5},
-    _PRICES | {"tasks": 76, "tightness": 0.8, "projects": 5},
-    _PRICES | {"tasks": 112, "tightness": 0.85, "projects": 6},
+    _PRICES | {"tasks": 12, "tightness": 0.5},
+    _PROJECTS | {"tasks": 16, "tightness": 0.5},
+    _STARTS | {"tasks": 24, "tightness": 0.5},
+    _FEES | {"tasks": 36, "tightness": 0.62},
+    _FEES | {"tasks": 54, "tightness": 0.72, "projects": 5},
+    _FEES | {"tasks": 80, "tightness": 0.8, "projects": 5},
+    _FEES | {"tasks": 112, "tightness": 0.85, "projects": 6},
 )
