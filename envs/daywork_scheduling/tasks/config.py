@@ -107,7 +107,7 @@ class DisruptedConfig(_AllRulesConfig):
         if not calls and (staff < 9 or days < 5):
             # That leaves room for a chain of handovers in each period.
             raise ValueError("without sick_calls, employees is at least 9 and days at least 5")
-        if calls and staff < (fewest := max(2 * calls, 4, 9 * (self.rotation == 1))):
+        if calls and staff < (fewest := max(4 * calls - 3, 4, 9 * (self.rotation == 1))):
             raise ValueError(f"employees is at least {fewest} with these sick_calls and rotation")
         least, most = 3 * staff, staff * days * 3 // 5
         if calls:
