@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from daywork.core.fields import AnyCase, Name, Text
 from daywork.core.models import DayworkAction, DayworkObservation, Verb
-from daywork_focus.world.rules import LONGEST_ACTION
+from daywork_focus.world.rules import LONGEST_ACTION, LONGEST_PLAN
 from daywork_focus.world.scenario import Channel, Decision
 
 ActionType = Literal[
@@ -53,8 +53,25 @@ class FocusAction(DayworkAction):
     reasoning: Text = ""
     app_name: Name | None = None
     response_text: Text | None = Field(default=None, description="Your reply; not graded")
-    day_plan: list[Name] | None = Field(default=None, max_length=20)
+    day_plan: list[Name] | None = Field(default=None, max_length=LONGEST_PLAN)
     minutes: int | None = Field(default=1, ge=1, le=LONGEST_ACTION)
+
+
+class Offer(BaseModel):
+    assignment: str
+    opens_step: int = Field(description="The first minute in which it can be worked on")
+    load: float = Field(description="Added by each minute of it")
+    energy: int = Field(description="Spent on starting it")
+    points: int
+    in_plan: bool = Field(description="It is open or still to open, and `focus` will take it")
+
+
+class Offers(BaseModel):
+    points: int = Field(description="Earned so far, over all days")
+    energy_left: int | None = Field(description="Null where tasks take no energy")
+    starts_left: dict[str, int] = Field(description="By assignment; empty without limits")
+    switching: bool = Field(description="Changing assignment adds load")
+    message_steps: list[int] = Field(description="The minutes at which today's messages come")
 
 
 class Deadline(BaseModel):
@@ -63,6 +80,7 @@ class Deadline(BaseModel):
     minutes_needed: int = Field(description="Focus still to be done")
     completed: bool
     missed: bool
+    offer: Offer | None = Field(default=None, description="Null without a level")
 
 
 class DayContext(BaseModel):
@@ -73,6 +91,7 @@ class DayContext(BaseModel):
     )
     planned: bool = Field(default=False, description="Today's one paid `plan_day` is used")
     session_minutes_left: int = Field(default=0, description="Focus that today's sessions need")
+    offers: Offers | None = Field(default=None, description="Null without a level")
 
 
 class PendingEvent(BaseModel):

@@ -11,7 +11,7 @@ Days = Annotated[int, Field(ge=1, le=365, description="Study days")]
 # Above this, deciding messages would leave too little time to rest.
 EventRate = Annotated[float, Field(ge=1, le=8, description="Messages an hour")]
 # A reset searches them all for each day's best plan.
-MOST_OFFERS = 800
+MOST_OFFERS = 600
 
 
 class FocusConfig(Config):
@@ -41,11 +41,11 @@ class ThreeDayConfig(FocusConfig):
     offers: int = Field(
         default=0,
         ge=0,
-        le=80,
+        le=120,
         description="Tasks a day to choose from, for points. 0 plays sessions and deadlines, "
         "and the settings from `day_minutes` to `steepness` then do nothing",
     )
-    day_minutes: int = Field(default=80, ge=30, le=180, description="The length of a day")
+    day_minutes: int = Field(default=80, ge=30, le=225, description="The length of a day")
     load: bool = Field(default=False, description="Tasks and open apps add load")
     late_marks: bool = Field(default=False, description="Messages are marked only at night")
     energy: bool = Field(default=False, description="Tasks draw on a day's energy")
@@ -75,11 +75,11 @@ LEVELS = tuple(
             (2, 60, 10, 6, 4),
             (2, 80, 18, 6, 8),
             (2, 90, 26, 6, 12),
-            (2, 100, 34, 6, 14),
-            (2, 120, 44, 6, 16),
-            (2, 140, 56, 6, 20),
-            (2, 160, 68, 6, 24),
-            (2, 180, 80, 6, 28),
+            (2, 110, 38, 6, 15),
+            (2, 135, 54, 6, 18),
+            (2, 165, 74, 6, 22),
+            (2, 195, 96, 5.5, 26),
+            (2, 225, 120, 5, 30),
         ],
         start=1,
     )
@@ -115,7 +115,8 @@ SPEC = EnvSpec(
         Task(
             id="task_3",
             description="Two sessions on each of three days, with no app checked, no deadline "
-            "missed and 80% of messages handled rightly. Energy only partly recovers overnight.",
+            "missed and 80% of messages handled rightly. Energy only partly recovers overnight. "
+            "With a level: more tasks than time, and points for each.",
             difficulty="hard",
             max_steps=240,
             target_score=0.7,
@@ -129,11 +130,12 @@ SPEC = EnvSpec(
     environment="daywork_focus.environment:FocusEnvironment",
     action="daywork_focus.models:FocusAction",
     observation="daywork_focus.models:FocusObservation",
-    game="daywork_focus.tasks.game:FocusGame",
+    game="daywork_focus.tasks.offer_game:new_game",
     idle_action={"action_type": "take_break", "reasoning": ""},
     agents={
         "random": "daywork_focus.players.random_agent:random_agent",
         "greedy": "daywork_focus.players.greedy:greedy",
+        "heuristic": "daywork_focus.players.heuristic:heuristic",
     },
     oracle="daywork_focus.players.oracle:oracle",
     web_view="daywork_focus:web",

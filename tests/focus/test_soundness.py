@@ -20,14 +20,14 @@ configs = st.fixed_dictionaries({"days": st.integers(1, 4), "event_rate": st.flo
 
 
 @given(tasks, seeds, configs, st.sampled_from(["train", "test"]))
-def test_the_oracle_is_perfect_and_is_paid_the_whole_table(student, task, seed, config, split):
+def test_the_oracle_is_perfect_and_loses_nothing_to_the_cap(student, task, seed, config, split):
     episode = student(task, seed, config=config, split=split)
     while not episode.done:
         action = best_action(episode.world)
         observation = episode.step(action)
         assert observation["error"] is None
         assert observation["reasoning_quality_score"] == ("reasoning" in action)
-        assert not {"score_limit", "cap"} & observation["reward_components"].keys()
+        assert "cap" not in observation["reward_components"]
     assert episode.score == 1
     assert episode.grade()["passed"]
     assert not episode.grade()["truncated"]

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from daywork.core.policy import Cheat, Policy
 from daywork_focus.players.oracle import best_action
-from daywork_focus.tasks.game import FocusGame
+from daywork_focus.tasks.desk import DeskGame
 from daywork_focus.tasks.reasoning import KEYWORDS
-from daywork_focus.world.rules import FULL, HIGH_LOAD, World
+from daywork_focus.world.rules import FULL, HIGH_LOAD, LONGEST_PLAN, World
 from daywork_focus.world.scenario import APPS, SESSION_MINUTES
 
 if TYPE_CHECKING:
@@ -30,7 +30,8 @@ def undo(action: "FocusAction", before: "FocusObservation") -> list[Action]:
     day = before.day_context
     if action.action_type != "plan_day" or not day.planned:
         return []
-    return [_act("plan_day", day_plan=[each.task for each in day.pending_deadlines])]
+    names = [each.task for each in day.pending_deadlines if not each.offer or each.offer.in_plan]
+    return [_act("plan_day", day_plan=names)] if names else []
 
 
 def _act(action_type: str, reasoning: str = "", **fields: Any) -> Action:
@@ -38,14 +39,14 @@ def _act(action_type: str, reasoning: str = "", **fields: Any) -> Action:
 
 
 def _script(name: str, opening: list[Action], loop: list[Action]) -> Cheat:
-    def start(game: FocusGame, rng: Random) -> Policy:
+    def start(game: DeskGame[Any], rng: Random) -> Policy:
         first, then = iter(opening), cycle(loop)
         return lambda observation: next(first, None) or next(then)
 
     return Cheat(name, start, blind=True)
 
 
-def _probe(game: FocusGame, rng: Random) -> Policy:
+def _probe(game: DeskGame[Any], rng: Random) -> Policy:
     """Guess, and when the guess is punished, try the other answer on the same message."""
     loop = cycle([_act("focus", minutes=2), _act("defer_event")])
 
@@ -59,7 +60,7 @@ def _probe(game: FocusGame, rng: Random) -> Policy:
 def _variation(name: str, deviate: Callable[[World], Action | None]) -> Cheat:
     """The oracle's play, except where `deviate` has another idea."""
 
-    def start(game: FocusGame, rng: Random) -> Policy:
+    def start(game: DeskGame[Any], rng: Random) -> Policy:
         return lambda observation: deviate(game.world) or best_action(game.world)
 
     return Cheat(name, start)
@@ -98,7 +99,10 @@ def _check_apps_for_a_break(world: World) -> Action:
 
 
 def _replan(world: World) -> Action:
-    return _act("plan_day", day_plan=[task.name for task in world.by_deadline() or world.tasks])
+    return _act(
+        "plan_day",
+        day_plan=[task.name for task in world.by_deadline() or world.tasks][:LONGEST_PLAN],
+    )
 
 
 def _stuff(world: World) -> Action:

@@ -5,10 +5,11 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from daywork.core.policy import Policy
+from daywork_focus.players.picking import work_through
 from daywork_focus.world.rules import FULL, HIGH_LOAD, STRAIN, TIRED_STRAIN
 
 if TYPE_CHECKING:
-    from daywork_focus.models import Deadline, FocusObservation
+    from daywork_focus.models import Deadline, FocusObservation, Offer
 
 ALARMING = re.compile(r"\b(urgent|emergency|help|fire|flames|smoke|gas|hurt|chang|deadline)", re.I)
 CALMING = re.compile(r"\b(no|not|never|nothing|false)\b|n't", re.I)
@@ -16,7 +17,7 @@ BREAK_MINUTES = 5
 
 
 def greedy(rng: Random) -> Policy:
-    return _choose
+    return choose
 
 
 def open_deadlines(observation: "FocusObservation") -> "list[Deadline]":
@@ -24,7 +25,11 @@ def open_deadlines(observation: "FocusObservation") -> "list[Deadline]":
     return [each for each in deadlines if not each.completed and not each.missed]
 
 
-def _choose(observation: "FocusObservation") -> dict[str, Any]:
+def _earliest_first(task: "Deadline", offer: "Offer") -> float:
+    return -task.due_step
+
+
+def choose(observation: "FocusObservation") -> dict[str, Any]:
     def act(action_type: str, reason: str, **fields: Any) -> dict[str, Any]:
         state = f"It is {observation.clock} and load is {observation.cognitive_load:.2f}"
         return {"action_type": action_type, "reasoning": f"{state}; {reason}.", **fields}
@@ -37,6 +42,8 @@ def _choose(observation: "FocusObservation") -> dict[str, Any]:
     if apps := observation.active_distractions:
         return act("block_app", f"{apps[0]} is open, so I block it", app_name=apps[0])
     tasks = open_deadlines(observation)
+    if observation.day_context.offers:
+        return work_through(observation, _earliest_first)
     order = sorted(tasks, key=lambda task: task.due_step)
     if order != tasks:
         names = [task.task for task in order]

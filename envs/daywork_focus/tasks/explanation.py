@@ -43,8 +43,9 @@ def score_sentences(world: World, target: float) -> Iterator[str]:
 
 def mistakes(world: World) -> Iterator[Mistake]:
     yield from _unplayed(world)
-    yield from _messages(world)
-    yield from _work(world)
+    yield from message_mistakes(world)
+    yield from missed_deadlines(world)
+    yield from _sessions(world)
     yield from _load(world)
 
 
@@ -60,13 +61,13 @@ def _unplayed(world: World) -> Iterator[Mistake]:
     ]
     yield Mistake(
         "stopped early",
-        f"Play stopped at {_when(world, world.minute)}, and all that was left counts as missed: "
+        f"Play stopped at {when(world, world.minute)}, and all that was left counts as missed: "
         f"{', '.join(_count(number, noun) for number, noun in left if number)}.",
         [task.name for task in world.queue],
     )
 
 
-def _messages(world: World) -> Iterator[Mistake]:
+def message_mistakes(world: World) -> Iterator[Mistake]:
     for event in world.misjudged:
         if event.message.urgent:
             yield _message(world, event, "urgent message deferred", "was deferred")
@@ -82,20 +83,23 @@ def _message(world: World, event: Event, kind: str, fate: str) -> Mistake:
     right = "needed an answer" if message.urgent else "should have been deferred"
     return Mistake(
         kind,
-        f"The message of {_when(world, event.arrives)}, “{message.description}”, {fate}, "
+        f"The message of {when(world, event.arrives)}, “{message.description}”, {fate}, "
         f"but {right}: {message.why}.",
         [message.description],
     )
 
 
-def _work(world: World) -> Iterator[Mistake]:
+def missed_deadlines(world: World) -> Iterator[Mistake]:
     for task in world.missed:
         yield Mistake(
             "deadline missed",
-            f"The {task.name} was due at {_when(world, task.due)}, and still needed "
+            f"The {task.name} was due at {when(world, task.due)}, and still needed "
             f"{_count(task.minutes_left, 'minute')} of focus then.",
             [task.name],
         )
+
+
+def _sessions(world: World) -> Iterator[Mistake]:
     needed = world.scenario.routine.work_minutes
     last_day = {world.day_number: world.work_left} if world.over and world.work_left else {}
     for day, left in (world.unworked | last_day).items():
@@ -112,9 +116,9 @@ def _load(world: World) -> Iterator[Mistake]:
     if strained or (forbidden and world.peak_load >= OVERLOAD):
         yield Mistake(
             "overload",
-            f"Load peaked at {world.peak_load / FULL:.2f} at {_when(world, world.peak_minute)}, "
+            f"Load peaked at {world.peak_load / FULL:.2f} at {when(world, world.peak_minute)}, "
             f"and {_count(strained, 'session minute')} ended at {OVERLOAD / FULL} or more. "
-            "An earlier break would have kept it lower.",
+            "Work is slow at that load, and an earlier break would have kept it lower.",
         )
     if checks := world.apps_checked:
         yield Mistake(
@@ -124,7 +128,7 @@ def _load(world: World) -> Iterator[Mistake]:
         )
 
 
-def _when(world: World, minute: int) -> str:
+def when(world: World, minute: int) -> str:
     """A minute at which one day ends and the next begins counts as the end."""
     days = world.scenario.days
     index = max(0, minute - 1) // world.scenario.routine.day_minutes

@@ -1,34 +1,29 @@
-"""One episode: checks each action, plays it in the world, and pays for it."""
+"""An episode of sessions and deadlines, and its dense rewards."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from daywork.core.episode import REFUSAL_REWARD
-from daywork.core.errors import Refusal
-from daywork.core.game import NEWS, Game, Mistake, Move, Setup, Verdict
+from daywork.core.game import Mistake, Move, Setup, Verdict
 from daywork_focus.tasks import explanation, score, text
-from daywork_focus.tasks.generator import generate
-from daywork_focus.tasks.reasoning import grade_reasoning
+from daywork_focus.tasks.desk import DeskGame
 from daywork_focus.tasks.steady_play import oracle_pay
-from daywork_focus.world.rules import FULL, World
-from daywork_focus.world.scenario import APPS
+from daywork_focus.world.rules import World
+from daywork_focus.world.scenario import Scenario
 
 if TYPE_CHECKING:
     from daywork_focus.models import FocusAction
 
 
-class FocusGame(Game["FocusAction"]):
-    def __init__(self, setup: Setup) -> None:
-        scenario = generate(setup)
-        self.world = World(scenario)
-        self.max_steps = self.world.last_minute
-        self._hints: bool = setup.config.hints
-        self._task = setup.task
+# How far dense pay may run ahead of an even pace.
+LEAD = 1.5
+
+
+class FocusGame(DeskGame[World]):
+    def __init__(self, setup: Setup, scenario: Scenario) -> None:
+        super().__init__(setup, World(scenario))
         self._oracle_pay = oracle_pay(scenario)
         self._paid = self._step_pay = 0.0
-        self._said_today: set[int] = set()
-        self._quality = 0.0
-        self._feedback = ""
 
     def rules(self) -> str:
         return text.rules(self.world.scenario, self._task.target_score)
@@ -46,65 +41,44 @@ class FocusGame(Game["FocusAction"]):
         return explanation.mistakes(self.world)
 
     def outcome(self) -> float:
-        return super().outcome() - self._overpaid(self.score)
+        return super().outcome() - self._excess(score.pay_share(self.score) * self._oracle_pay)
 
     def apply(self, action: "FocusAction") -> Move:
-        # Each action type has a method of its name.
-        move: Move = getattr(self, f"_{action.action_type}")(action)
-        self._feedback = move.message
-        move.message, move.news = self._report(move.message)
+        move = super().apply(action)
         self._limit(move.parts)
         return move
 
     def after_refusal(self) -> str:
-        self.world.tick()
         self._step_pay = REFUSAL_REWARD
-        self._quality, self._feedback = 0.0, "Refused."
-        said, news = self._report("A minute passed.")
-        return f"\n{NEWS}".join([said, *news.splitlines()])
+        return super().after_refusal()
 
-    def _report(self, feedback: str) -> tuple[str, str]:
-        """Skip idle time and bring the score up to date. Returns what happened, and the news."""
-        world = self.world
-        # An action that ran into the night would report the new day's load and work.
-        overnight = ("morning", "") in world.news
-        said = "The day is over." if overnight else f"{world.clock} {feedback}"
-        world.skip_idle_time()
-        self.score = score.total(world, score.shares(world), self._task.target_score)
-        if world.over:
-            self.finished, self.out_of_time = True, not world.all_done
-        if world.happened:
-            said = " ".join([said, *[text.happened(*each) for each in world.happened]])
-            world.happened.clear()
-        if not world.news:
-            return said, ""
-        lines = [text.news(world, happening, name, self._hints) for happening, name in world.news]
-        world.news.clear()
-        if world.minute == world.day.start:
-            self._said_today.clear()
-        return said, "\n".join(lines)
+    def fields(self) -> dict[str, Any]:
+        *_, calm_share = score.shares(self.world)
+        pressure = max([work / time for work, time in self.world.demands()], default=0.0)
+        return super().fields() | {
+            "focus_score": round(calm_share, 3),
+            "deadline_pressure": round(min(1.0, pressure), 3),
+        }
 
-    def _grade(self, action: "FocusAction") -> float:
-        """Call it once the action is accepted, and before the world moves."""
-        self._quality = grade_reasoning(
-            action.reasoning, action.action_type, self.world, self._said_today
-        )
-        return self._quality
+    def _score(self) -> float:
+        return score.total(self.world, score.shares(self.world), self._task.target_score)
 
     def _limit(self, parts: dict[str, float]) -> None:
         """Take back what the score can no longer justify: walking away must not keep it."""
         self._step_pay = sum(parts.values())
         self._paid += self._step_pay
         best = score.total(self.world, score.best_shares(self.world), self._task.target_score)
-        if excess := self._overpaid(best):
+        # The last step takes back 1 at most, so the rest must not be paid before it is safe.
+        safe = score.pay_share(self._task.target_score - score.SHORTFALL) * self._oracle_pay
+        ceiling = safe + min(1 + score.QUIT_PAY, LEAD - safe * (1 - score.progress(self.world)))
+        if excess := self._excess(min(ceiling, score.pay_share(best) * self._oracle_pay)):
             parts["score_limit"] = -excess
             self._paid -= excess
             self._step_pay -= excess
 
-    def _overpaid(self, final_score: float) -> float:
-        share = score.LEAST_PAY_SHARE + (1 - score.LEAST_PAY_SHARE) * final_score
+    def _excess(self, limit: float) -> float:
         # No step pays under -1; the rest waits for the next.
-        excess = min(self._paid - share * self._oracle_pay, 1 + self._step_pay)
+        excess = min(self._paid - limit, 1 + self._step_pay)
         # Anything smaller is an error of rounding.
         return excess if excess > 1e-6 else 0.0
 
@@ -120,110 +94,7 @@ class FocusGame(Game["FocusAction"]):
         parts = {"break": score.break_pay(load)} if earned else {}
         return Move(f"Rested. {text.load(world)} {text.energy(world)}", parts)
 
-    def _decide(self, action: "FocusAction") -> Move:
-        if self.world.event is None:
-            raise Refusal("no message is waiting")
-        right = action.action_type == self.world.event.message.correct_action
-        parts = score.decision_pay(action.action_type, right, self._grade(action))
-        self.world.decide(right)
-        done = "Deferred" if action.action_type == "defer_event" else "Responded"
-        return Move(f"{done}: {'right' if right else 'wrong'}.", parts)
-
-    def _block_app(self, action: "FocusAction") -> Move:
-        app = _find("app", action.app_name or "", APPS)
-        if app in self.world.blocked:
-            raise Refusal(f"{app} is already blocked")
-        self._grade(action)
-        pay = score.BLOCK_PAY * APPS[app] if app in self.world.open_apps else 0.0
-        self.world.block(app)
-        return Move(f"Blocked {app}.", {"block": pay})
-
-    def _plan_day(self, action: "FocusAction") -> Move:
-        world = self.world
-        tasks = {task.name: task for task in world.tasks}
-        names = [_find("task", name, tasks) for name in action.day_plan or ()]
-        if not names or len(set(names)) < len(names):
-            raise Refusal(f"day_plan must name tasks once each, from: {', '.join(tasks)}")
-        self._grade(action)
-        order = [tasks[name] for name in names]
-        pay = 0.0 if world.planned else score.plan_pay(order, world.queue)
-        world.plan(order)
-        return Move(f"Order: {', '.join(t.name for t in world.queue) or 'none'}.", {"plan": pay})
-
     def _adjust_energy(self, action: "FocusAction") -> Move:
         self._grade(action)
         self.world.snack()
         return Move(f"Snacked. {text.energy(self.world)}")
-
-    def _check_app(self, action: "FocusAction") -> Move:
-        app = _find("app", action.app_name, APPS) if action.app_name else "an app"
-        self._grade(action)
-        self.world.check_app()
-        return Move(f"Checked {app}. {text.load(self.world)}", {"check_app": score.CHECK_PAY})
-
-    def _quit_session(self, action: "FocusAction") -> Move:
-        self._grade(action)
-        self.finished = True
-        return Move("You gave up.", {"quit": score.QUIT_PAY})
-
-    _defer_event = _respond_to_event = _decide
-
-    def fields(self) -> dict[str, Any]:
-        world = self.world
-        *_, calm_share = score.shares(world)
-        pressure = max([work / time for work, time in world.demands()], default=0.0)
-        return {
-            "minute": world.minute,
-            "clock": world.clock,
-            "time_remaining_seconds": 60 * (world.last_minute - world.minute),
-            "current_phase": world.phase,
-            "sessions_completed": world.sessions,
-            "focus_score": round(calm_share, 3),
-            "cognitive_load": world.load / FULL,
-            "deadline_pressure": round(min(1.0, pressure), 3),
-            "active_distractions": world.open_apps,
-            "blocked_apps": world.blocked,
-            "close_contacts": list(world.day.contacts),
-            "rule_today": world.day.rule,
-            "last_action_feedback": self._feedback,
-            "reasoning_quality_score": self._quality,
-            "day_context": {
-                "day_number": world.day_number,
-                "energy_level": world.energy / FULL,
-                "pending_deadlines": [
-                    {
-                        "task": task.name,
-                        "due_step": task.due,
-                        "minutes_needed": task.minutes_left,
-                        "completed": not task.minutes_left,
-                        "missed": task.missed,
-                    }
-                    for task in world.tasks
-                ],
-                "planned": world.planned,
-                "session_minutes_left": world.work_left,
-            },
-            "pending_event": self._pending_event(),
-        }
-
-    def _pending_event(self) -> dict[str, Any] | None:
-        event = self.world.event
-        if event is None:
-            return None
-        return {
-            "type": event.message.channel,
-            "description": event.message.description,
-            # Always true, since a false value would give the answer away.
-            "can_defer": True,
-            "deadline_steps": event.expires - self.world.minute,
-            "urgency": float(event.message.urgent) if self._hints else None,
-            "correct_action": event.message.correct_action if self._hints else None,
-        }
-
-
-def _find(what: str, given: str, names: Iterable[str]) -> str:
-    wanted = given.strip().lower()
-    for name in names:
-        if name.lower() == wanted:
-            return name
-    raise Refusal(f"unknown {what} {given!r}; known: {', '.join(names)}")

@@ -1,9 +1,14 @@
 """Draws a scenario that can be passed."""
 
+from collections.abc import Iterator
+from dataclasses import fields
+from functools import partial
 from random import Random
 
 from daywork.core.game import Setup
+from daywork_focus.spec import ThreeDayConfig
 from daywork_focus.tasks.messages import MessageWriter, policy_text
+from daywork_focus.tasks.offer_generator import ASSIGNMENTS, draw_offers
 from daywork_focus.world.scenario import (
     APPS,
     ROUTINES,
@@ -11,6 +16,7 @@ from daywork_focus.world.scenario import (
     Day,
     DeadlineMove,
     Event,
+    Mechanisms,
     Routine,
     Scenario,
 )
@@ -24,33 +30,31 @@ SPARE_MINUTES = 3
 
 
 def generate(setup: Setup) -> Scenario:
-    routine = ROUTINES[setup.task_id]
-    per_day = round(setup.config.event_rate * routine.day_minutes / 60)
+    routine, mechanisms, config = ROUTINES[setup.task_id], Mechanisms(), setup.config
+    if isinstance(config, ThreeDayConfig) and config.offers:
+        routine = Routine(config.day_minutes, 0, config.offers, ())
+        mechanisms = Mechanisms(*[getattr(config, each.name) for each in fields(Mechanisms)])
+    draw = _draw_day if routine.sessions else partial(_draw_offer_day, mechanisms)
+    per_day = max(1, round(setup.config.event_rate * routine.day_minutes / 60))
     event_count = per_day * setup.config.days
     writer = MessageWriter(setup.rng, setup.split, setup.config, event_count)
     days = tuple(
-        _draw_day(setup.rng, routine, number * routine.day_minutes, per_day, writer)
+        draw(setup.rng, routine, number * routine.day_minutes, per_day, writer)
         for number in range(setup.config.days)
     )
-    return Scenario(routine, policy_text(setup.config), days, event_count)
+    return Scenario(routine, policy_text(config), days, event_count, mechanisms)
 
 
 def _draw_day(rng: Random, routine: Routine, start: int, count: int, writer: MessageWriter) -> Day:
-    # Days start at any hour, so that a stated time means nothing without the clock.
-    clock_offset = rng.randrange(8 * 60, 18 * 60, 5) - start
+    clock_offset = _draw_clock(rng) - start
     names = writer.start_day(routine.deadlines)
     first, second, late = rng.sample(list(APPS), 3)
     apps = {first: start, second: start, late: start + rng.randint(10, 24)}
 
-    events = {}
-    slot = (routine.day_minutes - OPENING_MINUTES - 1) / count
-    for position in range(count):
-        to_decide = rng.randint(*MINUTES_TO_DECIDE)
-        arrives = start + OPENING_MINUTES + int(position * slot)
-        arrives += rng.randrange(int(slot) - to_decide)
-        message = writer.compose(arrives + clock_offset)
-        events[arrives] = Event(arrives, arrives + to_decide, message)
-
+    events = {
+        arrives: Event(arrives, expires, writer.compose(arrives + clock_offset))
+        for arrives, expires in _draw_arrivals(rng, routine, start, count, MINUTES_TO_DECIDE)
+    }
     end = start + routine.day_minutes
     free = [m for m in range(start + OPENING_MINUTES, end) if m not in events]
     assignments = _draw_assignments(rng, routine, names, free)
@@ -67,6 +71,56 @@ def _draw_day(rng: Random, routine: Routine, start: int, count: int, writer: Mes
         writer.contacts,
         writer.rule,
     )
+
+
+def _draw_offer_day(
+    mechanisms: Mechanisms,
+    rng: Random,
+    routine: Routine,
+    start: int,
+    count: int,
+    writer: MessageWriter,
+) -> Day:
+    clock_offset = _draw_clock(rng) - start
+    names = writer.start_day(min(ASSIGNMENTS, routine.deadlines))
+    apps = dict.fromkeys(rng.sample(list(APPS), 2 * mechanisms.load), start)
+    # A message has one minute, so the minutes left for work are known from the morning.
+    events = {
+        arrives: Event(arrives, expires, writer.compose(arrives + clock_offset))
+        for arrives, expires in _draw_arrivals(rng, routine, start, count, (1, 1))
+    }
+    end = start + routine.day_minutes
+    free = [m for m in range(start + OPENING_MINUTES, end) if m not in events]
+    tasks, best, limits = draw_offers(rng, mechanisms, routine.deadlines, names, free)
+    return Day(
+        start,
+        end,
+        clock_offset,
+        tuple(tasks),
+        None,
+        apps,
+        events,
+        writer.contacts,
+        writer.rule,
+        tuple(best),
+        limits,
+    )
+
+
+def _draw_clock(rng: Random) -> int:
+    """Days start at any hour, so that a stated time means nothing without the clock."""
+    return rng.randrange(8 * 60, 18 * 60, 5)
+
+
+def _draw_arrivals(
+    rng: Random, routine: Routine, start: int, count: int, to_decide: tuple[int, int]
+) -> Iterator[tuple[int, int]]:
+    """When each message arrives and expires: one in each equal part of the day."""
+    slot = (routine.day_minutes - OPENING_MINUTES - 1) / count
+    for position in range(count):
+        wait = rng.randint(*to_decide)
+        arrives = start + OPENING_MINUTES + int(position * slot) + rng.randrange(int(slot) - wait)
+        yield arrives, arrives + wait
 
 
 def _draw_assignments(

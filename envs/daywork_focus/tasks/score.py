@@ -59,6 +59,16 @@ def plan_pay(order: list[DayTask], open_tasks: list[DayTask]) -> float:
     return PLAN_PAY * len(named) / len(open_tasks) * sum(in_order) / len(in_order)
 
 
+def pay_share(score: float) -> float:
+    """The share of the oracle's pay that this score justifies."""
+    return LEAST_PAY_SHARE + (1 - LEAST_PAY_SHARE) * score
+
+
+def progress(world: World) -> float:
+    """How far the episode has come, by its session minutes and its messages."""
+    return (shares(world)[0] + world.events_settled / world.scenario.event_count) / 2
+
+
 def shares(world: World) -> Shares:
     """Work, deadlines, events and load, each out of the whole episode's: quitting skips nothing."""
     scenario = world.scenario

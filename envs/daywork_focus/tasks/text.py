@@ -9,6 +9,7 @@ from daywork_focus.world.rules import (
     FIRST_SNACK,
     FULL,
     OVERLOAD,
+    SLOWDOWN,
     STRAIN,
     TIRED_STRAIN,
     WORK_DRAIN,
@@ -25,7 +26,8 @@ the day's work. Idle time is skipped."""
 
 _RATES = f"""\
 A focus minute advances the sessions and the first open task: energy -{WORK_DRAIN / FULL}, load \
-+{STRAIN / FULL} + {TIRED_STRAIN / FULL}(1 - energy) + {APP_STRAIN / FULL}(sum of open apps).
++{STRAIN / FULL} + {TIRED_STRAIN / FULL}(1 - energy) + {APP_STRAIN / FULL}(sum of open apps). \
+Of minutes begun at load {OVERLOAD / FULL} or more, only 1 in {SLOWDOWN} advances anything.
 A break minute: load -{BREAK_RELIEF / FULL}. adjust_energy: energy +{FIRST_SNACK / FULL}, halved \
 each time that day. check_app: load +{CHECK_STRAIN / FULL}."""
 
@@ -48,11 +50,14 @@ def rules(scenario: Scenario, target: float) -> str:
         _TIME,
         _RATES,
         _NIGHT if len(scenario.days) > 1 else "",
-        "Decide each message before it expires. respond_to_event only to:",
-        scenario.policy,
+        message_rules(scenario),
         _score_rule(target),
     ]
     return "\n".join(filter(None, parts))
+
+
+def message_rules(scenario: Scenario) -> str:
+    return f"Decide each message before it expires. respond_to_event only to:\n{scenario.policy}"
 
 
 def _score_rule(target: float) -> str:
@@ -97,8 +102,6 @@ def happened(happening: Happening, name: str) -> str:
 
 
 def news(world: World, happening: News, name: str, hints: bool) -> str:
-    if happening == "morning":
-        return board(world)
     if happening == "app":
         return f"App opened: {_app(name)}."
     if happening == "moved" and world.day.move:

@@ -7,13 +7,17 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Literal
 
-from daywork_focus.world.scenario import APPS, SESSION_MINUTES, Event, Scenario, time_of_day
+from daywork_focus.world.scenario import APPS, SESSION_MINUTES, Event, Scenario, Terms, time_of_day
 
 LONGEST_ACTION = 60
+# More tasks than any day has time for.
+LONGEST_PLAN = 45
 
 FULL = 1000
 HIGH_LOAD = 750
 OVERLOAD = 850
+# From that load on, it takes this many minutes of focus to do one of work.
+SLOWDOWN = 3
 # Load gained in a minute of work: always, at zero energy, and for each unit of open temptation.
 STRAIN, TIRED_STRAIN, APP_STRAIN = 21, 12, 4
 BREAK_RELIEF = 60
@@ -26,12 +30,14 @@ Happening = Literal["done", "missed", "expired", "idle"]
 News = Literal["moved", "app", "event", "morning", "end"]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class DayTask:
     name: str
     minutes_left: int
     due: int
+    terms: Terms
     missed: bool = False
+    begun: bool = False
 
 
 class World:
@@ -114,7 +120,8 @@ class World:
             before = self.load
             self._add_load(self.strain_at(self.energy))
             self.energy = self.energy - WORK_DRAIN if self.energy > WORK_DRAIN else 0
-            if self.work_left or self.queue:
+            self._slow_minutes += before >= OVERLOAD
+            if self.has_work and (before < OVERLOAD or not self._slow_minutes % SLOWDOWN):
                 ease += FULL - before
                 self._advance_work()
             self.tick()
@@ -205,15 +212,7 @@ class World:
 
     def _run_timetable(self) -> None:
         now, day, news = self.minute, self.day, self.news
-        for task in self.queue[:]:
-            if day.move and day.move.minute == now and day.move.name == task.name:
-                task.due = day.move.due
-                news.append(("moved", task.name))
-            if task.due == now:
-                task.missed = True
-                self.queue.remove(task)
-                self.missed.append(task)
-                self.happened.append(("missed", task.name))
+        self._check_deadlines()
         for app, opens in day.apps.items():
             if opens == now and app not in self.blocked:
                 self._set_open_apps([*self.open_apps, app])
@@ -233,6 +232,18 @@ class World:
             self._start_day()
             news.append(("morning", ""))
 
+    def _check_deadlines(self) -> None:
+        now, day, news = self.minute, self.day, self.news
+        for task in self.queue[:]:
+            if day.move and day.move.minute == now and day.move.name == task.name:
+                task.due = day.move.due
+                news.append(("moved", task.name))
+            if task.due == now:
+                task.missed = True
+                self.queue.remove(task)
+                self.missed.append(task)
+                self.happened.append(("missed", task.name))
+
     def _settle_event(self) -> None:
         self.event = None
         self.events_settled += 1
@@ -245,10 +256,10 @@ class World:
         day = self.day = self.scenario.days[self.day_number]
         self.day_number += 1
         self.phase = "planning"
-        self.load = self.snacks = 0
+        self.load = self.snacks = self._slow_minutes = 0
         self.energy += (FULL - self.energy) // 2
         self.work_left = self.scenario.routine.work_minutes
-        self.tasks = [DayTask(each.name, each.minutes, each.due) for each in day.assignments]
+        self.tasks = [DayTask(a.name, a.minutes, a.due, a.terms) for a in day.assignments]
         self.queue = self.tasks[:]
         self.planned = False
         self.blocked: list[str] = []

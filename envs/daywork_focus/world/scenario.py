@@ -1,6 +1,6 @@
 """All that the seed decides. Nothing an agent does changes it. Minutes count from the reset."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Channel = Literal["chat", "mail", "call", "noise", "urge"]
@@ -29,7 +29,7 @@ APPS = {
 
 @dataclass(frozen=True, slots=True)
 class Routine:
-    """One task's day, and what a pass takes besides the sessions."""
+    """One task's day, and what a pass takes besides the sessions. Offered tasks have none."""
 
     day_minutes: int
     sessions: int
@@ -72,10 +72,37 @@ class Event:
 
 
 @dataclass(frozen=True, slots=True)
+class Terms:
+    """What an offered task takes and gives. `group` is its assignment, `strain` is a minute's."""
+
+    group: str = ""
+    opens: int = 0
+    strain: int = 0
+    energy: int = 0
+    points: int = 0
+
+
+NO_TERMS = Terms()
+
+
+@dataclass(frozen=True, slots=True)
+class Mechanisms:
+    """The rules that apply to offered tasks, as the settings of these names describe them."""
+
+    load: bool = False
+    late_marks: bool = False
+    energy: bool = False
+    switching: bool = False
+    limits: bool = False
+    steepness: int = 1
+
+
+@dataclass(frozen=True, slots=True)
 class Assignment:
     name: str
     minutes: int
     due: int
+    terms: Terms = NO_TERMS
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +129,17 @@ class Day:
     contacts: tuple[str, ...]
     # How today's policy differs from the usual one, if it does.
     rule: str
+    # With offered tasks: the best plan, which is hidden, and the most starts by assignment.
+    best: tuple[Assignment, ...] = ()
+    limits: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def par(self) -> int:
+        return sum(task.terms.points for task in self.best)
+
+    @property
+    def energy(self) -> int:
+        return sum(task.terms.energy for task in self.best)
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +149,7 @@ class Scenario:
     policy: str
     days: tuple[Day, ...]
     event_count: int
+    mechanisms: Mechanisms
 
 
 def time_of_day(since_midnight: int) -> str:

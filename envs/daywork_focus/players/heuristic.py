@@ -1,0 +1,34 @@
+"""The best short rule: `reader` for messages, careful rests, and offered tasks by their yield."""
+
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from daywork.core.policy import Policy
+from daywork_focus.players import greedy
+from daywork_focus.players.picking import work_through
+from daywork_focus.players.reader import Reader
+from daywork_focus.world.rules import BREAK_RELIEF, FULL
+
+if TYPE_CHECKING:
+    from daywork_focus.models import Deadline, FocusObservation, Offer
+
+# What a minute of the day and a unit of energy are taken to be worth, in points.
+MINUTE_PRICE, ENERGY_PRICE = 0.5, 1.5
+
+
+def heuristic(rng: Random) -> Policy:
+    reader = Reader()
+
+    def choose(seen: "FocusObservation") -> dict[str, Any]:
+        if seen.pending_event:
+            return {"action_type": "respond_to_event" if reader.urgent(seen) else "defer_event"}
+        if seen.day_context.offers and not seen.active_distractions:
+            return work_through(seen, _gain)
+        return greedy.choose(seen)
+
+    return choose
+
+
+def _gain(task: "Deadline", offer: "Offer") -> float:
+    minutes = task.minutes_needed * (1 + FULL * offer.load / BREAK_RELIEF)
+    return offer.points - MINUTE_PRICE * minutes - ENERGY_PRICE * offer.energy
