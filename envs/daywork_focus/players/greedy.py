@@ -40,16 +40,16 @@ def choose(observation: "FocusObservation") -> dict[str, Any]:
             return act("respond_to_event", f"it says '{alarm[0]}', so I respond")
         return act("defer_event", "nothing sounds alarming, so I defer")
     if apps := observation.active_distractions:
-        return act("block_app", f"{apps[0]} is open, so I block it", app_name=apps[0])
+        return {"action_type": "block_app", "app_name": apps[0]}
     tasks = open_deadlines(observation)
     if observation.day_context.offers:
         return work_through(observation, _earliest_first)
     order = sorted(tasks, key=lambda task: task.due_step)
     if order != tasks:
         names = [task.task for task in order]
-        return act("plan_day", f"{names[0]} is due first, so I plan it first", day_plan=names)
+        return {"action_type": "plan_day", "day_plan": names}
     if observation.cognitive_load > HIGH_LOAD / FULL:
-        return act("take_break", "that is high, so I rest", minutes=BREAK_MINUTES)
+        return {"action_type": "take_break", "minutes": BREAK_MINUTES}
     strain = STRAIN + TIRED_STRAIN * (1 - observation.day_context.energy_level)
     minutes = 1 + int((HIGH_LOAD - FULL * observation.cognitive_load) / strain)
     return act("focus", "there is work left, so I focus", minutes=minutes)
