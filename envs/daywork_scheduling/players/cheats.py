@@ -109,7 +109,7 @@ def _swap_forever(game: RosterGame, rng: Random) -> Script:
 
 def _defer_repairs(game: RosterGame, rng: Random) -> Script:
     """See every disruption before repairing any, and then only greedily."""
-    seen = yield from _bring_disruptions(game)
+    seen = (yield from _bring_disruptions(game)) or (yield {"action_type": "noop"})
     act = greedy(rng)
     while True:
         seen = yield act(seen)

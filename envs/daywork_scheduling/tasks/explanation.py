@@ -1,6 +1,7 @@
 """Why a generated roster got its score: the sum, and each fault beside a right answer."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import repeat
 from typing import TypeVar
 
@@ -115,6 +116,8 @@ def violations(
         shifts = (shift.id for shift in violation.shifts[:_MOST_SHIFTS_NAMED])
         return f"{violation} ({violation.rule.id}). {advice(violation)}", (violation.who, *shifts)
 
+    if not (roster.hard_count if hard else roster.personal_soft_count()):
+        return
     by_rule: dict[str, list[Violation]] = {}
     for violation in roster.sorted_violations():
         if violation.row and violation.rule.hard == hard:
@@ -140,9 +143,12 @@ def uneven_hours(roster: Roster, advice: str) -> Iterator[Mistake]:
 class Answers:
     """A roster's faults, each told with what a perfect roster does there."""
 
-    def __init__(self, roster: Roster, solution: list[Assignment]) -> None:
-        self._roster = roster
-        self.holders: Mapping[Shift, str] = {s: roster.rows[e].employee.id for e, s in solution}
+    def __init__(self, roster: Roster, solution: Callable[[], list[Assignment]]) -> None:
+        self._roster, self._solution = roster, solution
+
+    @cached_property
+    def holders(self) -> Mapping[Shift, str]:
+        return {shift: self._roster.rows[e].employee.id for e, shift in self._solution()}
 
     def mistakes(self) -> Iterator[Mistake]:
         roster = self._roster

@@ -123,7 +123,7 @@ class RosterGame(Game[SchedulingAction]):
         return () if self.score == 1 else self._mistakes()
 
     def _mistakes(self) -> Iterable[Mistake]:
-        return explanation.Answers(self.roster, self.solution()).mistakes()
+        return explanation.Answers(self.roster, self.solution).mistakes()
 
     def _summary(self) -> str:
         return text.summary(self.roster)

@@ -115,7 +115,7 @@ class AtOnceGame(RosterGame):
 
     def _mistakes(self) -> Iterator[Mistake]:
         roster, wanted = self.roster, self._minutes
-        answers = Answers(roster, self.solution())
+        answers = Answers(roster, self.solution)
 
         def tell(row: EmployeeRow) -> Told:
             covers = f"covers {hours(row.legal_minutes)}h, and should cover {hours(wanted or 0)}h"

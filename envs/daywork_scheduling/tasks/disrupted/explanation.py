@@ -36,9 +36,9 @@ def score_sum(repairs: Repairs, score: float) -> str:
 
 
 def damage_left(
-    roster: Roster, fewest: int, repairs: Repairs, to_come: Sequence[Disruption]
+    roster: Roster, fewest: int, left: float, repairs: Repairs, to_come: Sequence[Disruption]
 ) -> Iterator[str]:
-    left, unmet = scoring.damage(roster, fewest), sum(each.damage for each in to_come)
+    unmet = sum(each.damage for each in to_come)
     uncovered, soft = roster.places - roster.covered_places, roster.personal_soft_count()
     outside = left - scoring.UNCOVERED_DAMAGE * uncovered - scoring.SOFT_DAMAGE * soft
     yield (
@@ -77,39 +77,40 @@ def side_effects(
     roster: Roster, fewest: int, arrived: Sequence[Disruption], answers: Answers
 ) -> Iterator[Mistake]:
     """The faults other than a disruption's own."""
-    struck = {each.shift for each in arrived}
     sick_calls = {(each.sick.employee.id, each.shift.id) for each in arrived if each.sick}
     for mistake in violations(roster, answers.advice, hard=True):
         if mistake.kind != KINDS["H4"] or tuple(mistake.about) not in sick_calls:
             yield mistake
-    opened = [shift for shift in roster.shifts if roster.is_open(shift) and shift not in struck]
-    yield from of_kind(OPEN, opened, answers.open_shift)
+    if len(roster.holders) < roster.places:
+        struck = {each.shift for each in arrived}
+        opened = [s for s in roster.shifts if s not in roster.holders and s not in struck]
+        yield from of_kind(OPEN, opened, answers.open_shift)
     yield from violations(roster, answers.advice, hard=False)
     most = fewest + roster.problem.max_spread
 
-    def outside(row: EmployeeRow) -> int:
-        return max(0, row.minutes - most) + max(0, fewest - row.legal_minutes)
+    wanted = _range(roster, fewest)
 
     def tell(row: EmployeeRow) -> Told:
+        outside = max(0, row.minutes - most) + max(0, fewest - row.legal_minutes)
         return (
             f"{row.employee.id} holds {hours(row.minutes)}h and covers "
-            f"{hours(row.legal_minutes)}h, and should have {_range(roster, fewest)} (S1): "
-            f"damage {scoring.HOUR_DAMAGE * outside(row) / HOUR:g}."
+            f"{hours(row.legal_minutes)}h, and should have {wanted} (S1): "
+            f"damage {scoring.HOUR_DAMAGE * outside / HOUR:g}."
         ), (row.employee.id,)
 
     if roster.excess_spread():
-        yield from of_kind(KINDS["S1"], list(filter(outside, roster.rows)), tell)
+        uneven = [row for row in roster.rows if row.minutes > most or row.legal_minutes < fewest]
+        yield from of_kind(KINDS["S1"], uneven, tell)
 
 
-def extra_changes(repairs: Repairs, changed: Sequence[str]) -> Iterator[Mistake]:
-    if repairs.extra_changes:
-        yield Mistake(
-            "too many changes",
-            f"{repairs.changes_made} changes were made where {repairs.changes_needed} would do, "
-            f"which costs {scoring.EXTRA_CHANGE_COST * repairs.extra_changes:.2f}. The shortest "
-            f"repairs do without those to {', '.join(changed)}.",
-            changed,
-        )
+def extra_changes(repairs: Repairs, changed: Sequence[str]) -> Mistake:
+    return Mistake(
+        "too many changes",
+        f"{repairs.changes_made} changes were made where {repairs.changes_needed} would do, "
+        f"which costs {scoring.EXTRA_CHANGE_COST * repairs.extra_changes:.2f}. The shortest "
+        f"repairs do without those to {', '.join(changed)}.",
+        changed,
+    )
 
 
 def _is_covered(roster: Roster, disruption: Disruption) -> bool:

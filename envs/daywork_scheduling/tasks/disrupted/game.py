@@ -23,6 +23,7 @@ class DisruptedGame(RosterGame):
         self._fewest_minutes = roster.fewest_minutes
         self._to_come = to_come
         self._arrived: list[Disruption] = []
+        self._repaired = self._damage = 0.0
         self._total_damage = sum(each.damage for each in to_come)
         self._damage_dealt = 0.0
         # What was repaired before the latest disruption, and the damage just after it.
@@ -56,7 +57,7 @@ class DisruptedGame(RosterGame):
 
     def _disrupt(self) -> str:
         """Bring the next disruption. What it breaks is not charged."""
-        self._kept = self._repaired()
+        self._kept = self._repaired
         disruption = self._to_come.pop(0)
         self._arrived.append(disruption)
         self._damage_dealt += disruption.damage
@@ -84,20 +85,18 @@ class DisruptedGame(RosterGame):
         super()._moved(handovers)
         self._changes.follow(handovers)
 
-    def _repaired(self) -> float:
-        """A disruption may hit a changed roster harder, but takes away no credit already shown."""
-        damage = scoring.damage(self.roster, self._fewest_minutes)
-        return max(self._damage_dealt - damage, self._kept - max(0.0, damage - self._damage_then))
+    def _score(self) -> float:
+        damage = self._damage = scoring.damage(self.roster, self._fewest_minutes)
+        # A disruption may hit a changed roster harder, but takes away no credit already shown.
+        kept = self._kept - max(0.0, damage - self._damage_then)
+        self._repaired = max(self._damage_dealt - damage, kept)
+        extra = max(0, self._changes.made - self._changes_needed)
+        return max(0.0, self._repaired / self._total_damage - scoring.EXTRA_CHANGE_COST * extra)
 
     def _repairs(self) -> explanation.Repairs:
         return explanation.Repairs(
-            self._repaired(), self._total_damage, self._changes.made, self._changes_needed
+            self._repaired, self._total_damage, self._changes.made, self._changes_needed
         )
-
-    def _score(self) -> float:
-        repairs = self._repairs()
-        share = repairs.damage_repaired / repairs.damage_total
-        return max(0.0, share - scoring.EXTRA_CHANGE_COST * repairs.extra_changes)
 
     def _figures(self) -> dict[str, float]:
         return self._repairs()._asdict()
@@ -106,22 +105,25 @@ class DisruptedGame(RosterGame):
         roster, repairs = self.roster, self._repairs()
         yield explanation.score_sum(repairs, self.score)
         if self.score < 1:
-            yield from explanation.damage_left(roster, self._fewest_minutes, repairs, self._to_come)
+            yield from explanation.damage_left(
+                roster, self._fewest_minutes, self._damage, repairs, self._to_come
+            )
             yield from explanation.other_repairs(roster, self._arrived)
 
     def _mistakes(self) -> Iterator[Mistake]:
         roster, arrived = self.roster, self._arrived
-        answers = Answers(roster, self.solution())
+        answers = Answers(roster, self.solution)
         yield from explanation.unrepaired(roster, arrived, self._to_come)
         yield from explanation.side_effects(roster, self._fewest_minutes, arrived, answers)
-        needless = [
-            shift.id
-            for shift in roster.shifts
-            for row in roster.holders.get(shift, ())
-            if row.employee.index != self._changes.published.get(shift)
-            and row.employee.id != answers.holders[shift]
-        ]
-        yield from explanation.extra_changes(self._repairs(), needless)
+        if self._changes.made > self._changes_needed:
+            needless = [
+                shift.id
+                for shift in roster.shifts
+                for row in roster.holders.get(shift, ())
+                if row.employee.index != self._changes.published.get(shift)
+                and row.employee.id != answers.holders[shift]
+            ]
+            yield explanation.extra_changes(self._repairs(), needless)
 
     def _standing(self) -> str:
         return (
