@@ -206,3 +206,17 @@ def test_a_view_fits_a_phone_and_follows_the_colour_scheme(new_context, url, env
     assert page.evaluate(brightness) > 200
     page.emulate_media(color_scheme="dark")
     assert page.evaluate(brightness) < 50
+
+
+def test_a_rota_is_drafted_from_its_prices_and_written(page, url):
+    *rows, last = actions_of("scheduling", "task_rota", agent="oracle")
+    visit(page, url, "scheduling", "task_rota")
+    for batch in (rows, [last]):
+        for row in batch:
+            for day, kind in enumerate(row["pattern"]):
+                if kind != ".":
+                    keyed(page, f"{row['employee_id']} {day} {kind}").dispatch_event("click")
+        keyed(page, "write").click()
+        at_step(page, len(rows) + (batch is not rows))
+    has_grade(page, "Passed")
+    expect(page.locator(".rota :is(.short, .crowded)")).to_have_count(0)
