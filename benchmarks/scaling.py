@@ -23,6 +23,7 @@ TEN_TIMES = {
     "scheduling/task_medium": {"employees": 80, "shifts": 300},
     "scheduling/task_hard": {"employees": 120, "shifts": 500},
     "scheduling/task_disrupted": {"employees": 120, "shifts": 500},
+    "scheduling/task_rota": {"employees": 60},
     "focus/task_1": {"days": 10},
     "focus/task_2": {"days": 10},
     "focus/task_3": {"days": 30},

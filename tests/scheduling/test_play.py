@@ -27,7 +27,7 @@ from daywork_scheduling.world.problem import (
 )
 from daywork_scheduling.world.roster import Roster
 
-TASKS = [task.id for task in SPEC.tasks]
+TASKS = [task.id for task in SPEC.tasks if "assign" in task.verbs]
 seeds = st.integers(0, 10**6)
 
 

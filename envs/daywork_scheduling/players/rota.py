@@ -8,7 +8,7 @@ from daywork.core.policy import AgentFactory, Policy
 from daywork_scheduling.models import Rota, SchedulingObservation
 from daywork_scheduling.players.actions import SUBMIT, Action, set_row
 from daywork_scheduling.tasks.rota.game import RotaGame
-from daywork_scheduling.tasks.rota.sheet import NIGHT, OFF, Sheet
+from daywork_scheduling.tasks.rota.sheet import OFF, Sheet
 from daywork_scheduling.world.problem import HOUR, SATURDAY, WEEK, Shift
 from daywork_scheduling.world.roster import Roster
 from daywork_scheduling.world.state import EmployeeRow
@@ -17,7 +17,7 @@ from daywork_scheduling.world.state import EmployeeRow
 Planner = Callable[[Rota, Random], list[str]]
 
 # In points of price, for `paced_lines`.
-PACE, MUST, STRANDED = 20.0, 30.0, 15.0
+PACE, SCARCE, RUN, WEEKEND = 6, 15, 30, 5
 
 
 def on_rota(plan: Planner) -> Callable[[AgentFactory], AgentFactory]:
@@ -70,28 +70,25 @@ def cheapest_lines(rota: Rota, rng: Random) -> list[str]:
 
 
 def paced_lines(rota: Rota, rng: Random) -> list[str]:
-    """As `cheapest_lines`, but the price is bent towards the minimums and an even pace."""
-    worked_a_day = sum(rota.shift_hours[k] * sum(n) for k, n in rota.cover.items()) / rota.days
+    """As `cheapest_lines`, with the price bent towards scarce shifts, whole runs and even hours."""
+    usual = sum(rota.shift_hours[k] * sum(n) for k, n in rota.cover.items()) / len(rota.people)
 
     def bent(row: EmployeeRow, shift: Shift, price: int) -> float:
         person, day, free = rota.people[row.employee.index], shift.day, row.employee.availability
         owed = (person.min_hours + person.max_hours) / 2 - row.minutes / HOUR
-        pace = owed / sum(free[day:]) / (worked_a_day / len(rota.people))
+        pace = owed / sum(free[day:]) / (usual / rota.days)
         value = price - PACE * pace * shift.minutes / (8 * HOUR)
-        # Caps are those of a legal line, so most of each is needed.
-        if shift.period == NIGHT and person.max_nights:
-            nights = sum(each.period == NIGHT for each in row.shifts())
-            value -= PACE * ((person.max_nights - nights) / sum(free[day:]) - 0.25)
+        able = [each.prices.get(shift.period) for each in rota.people]
+        spare = sum(prices[day] is not None for prices in able if prices) - shift.headcount
+        value -= SCARCE / (1 + spare)
         if person.max_weekends is not None and day % WEEK >= SATURDAY:
-            value += STRANDED / 3 * (-1 if day % WEEK > SATURDAY and day - 1 in row.days else 1)
+            value += -WEEKEND if day % WEEK > SATURDAY and day - 1 in row.days else WEEKEND
         if rota.runs and day:
             yesterday, before = day - 1 in row.days, day - 2 in row.days
             if yesterday != before and day > 1:
-                value += -MUST if yesterday else MUST
+                value += -RUN if yesterday else RUN
             if not yesterday and free[day + 1 : day + 2] == (0,):
-                value += MUST
-            if yesterday and day + 1 < rota.days and not free[day + 1]:
-                value -= STRANDED / 5
+                value += RUN
         return value
 
     return _fill(rota, bent)

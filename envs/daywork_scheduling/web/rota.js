@@ -1,6 +1,7 @@
 // `task_rota` as a person-by-day grid of prices. Lines are drafted here, and written one by one.
 
 import { button, h, loadStyles, redraw } from "../../shell/dom.js";
+import { count } from "../../shell/format.js";
 import { WEEK } from "./roster.js";
 
 await loadStyles(new URL("rota.css", import.meta.url));
@@ -137,7 +138,7 @@ function terms({ rota, conflicts, drafts, lineOf, write }, person) {
   const broken = conflicts.some(({ employee_id }) => employee_id === id);
   const caps = [
     max_nights != null && `${max_nights} N`,
-    max_weekends != null && `${max_weekends} weekends`,
+    max_weekends != null && count(max_weekends, "weekend"),
   ].filter(Boolean);
   return h(
     "th",
