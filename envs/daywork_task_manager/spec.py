@@ -30,7 +30,7 @@ _planning = partial(Task, target_score=PASS_SCORE, version=2, challenge=True)
 _PLANNING = (
     _planning(
         "plan",
-        "Do a given list in the order that costs the least lateness.",
+        "Do a given list in the order that costs the least.",
         "medium",
         24,
         config=LadderConfig,

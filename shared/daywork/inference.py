@@ -12,6 +12,7 @@ from rich.table import Table
 from daywork.agents.base import Agent
 from daywork.agents.headline import headline_of, is_drill, mean_score, task_name
 from daywork.agents.play import play
+from daywork.core.explanation import shown
 from daywork.core.models import DayworkObservation
 from daywork.core.spec import EnvSpec, Task
 from daywork.recording import open_env
@@ -77,7 +78,7 @@ class LoggedEpisode:
                 score = self._record["score"]
             print(
                 f"[END] success={json.dumps(bool(self._record['passed']))} steps={len(rewards)}"
-                f" score={score:.3f} rewards={','.join(rewards)}",
+                f" score={shown(score, 3)} rewards={','.join(rewards)}",
                 flush=True,
             )
         return self._record | {"steps": len(rewards)}
@@ -88,7 +89,7 @@ def print_scores(records: list[dict[str, Any]]) -> None:
     table = Table("Environment", "Task", "Score", "Passed", "Steps")
     for record in records:
         task = record["task_id"] + (" (drill)" if is_drill(task_name(record)) else "")
-        score = "error" if record["error"] else f"{record['score']:.3f}"
+        score = "error" if record["error"] else shown(record["score"], 3)
         score += " (ended early)" if record.get("gave_up") else ""
         passed = "yes" if record["passed"] else "no"
         table.add_row(record["env"], task, score, passed, str(record["steps"]))

@@ -11,6 +11,7 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
+from daywork.core.explanation import shown
 from daywork.tools import mcp
 from daywork.tools.session import ToolSession
 
@@ -50,7 +51,7 @@ def serve_episode(
         result = mcp.call_tool(session, name, arguments)
         save(session)
         if session.done and not was_done:
-            tell_operator(f"score {session.score:.3f}")
+            tell_operator(f"score {shown(session.score, 3)}")
         return types.CallToolResult.model_validate(result)
 
     server: Server[Any, Any] = Server(f"daywork-{spec.name}", version("daywork"), _INSTRUCTIONS)

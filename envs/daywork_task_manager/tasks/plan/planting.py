@@ -12,7 +12,7 @@ from daywork_task_manager.world.problem import TOP_PRICE, WEEK, Job, PlanProblem
 from daywork_task_manager.world.rules import WEIGHTS, Priority
 
 _PRICES = range(TOP_PRICE + 1)
-# Steep enough that annealing from the planted order gains under a tenth; at 0.5 it gains a fifth.
+# At level 10, annealing from the planted order then gains under a tenth; at 0.5 it gains a fifth.
 _PRICE_TILT = 1.0
 _PLANTED_ODDS = [exp(-_PRICE_TILT * price) for price in _PRICES]
 _RUN_LENGTHS = (2, 3, 4)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, zip_longest
 from typing import Any, NamedTuple
 
+from daywork.core.explanation import shown
 from daywork.evaluation.pages.markup import box, bullets, clipped, folded, text
 
 _LONGEST_TEXT = 12_000
@@ -35,7 +36,7 @@ def episode(record: dict[str, Any], room: int, player: str = "") -> str:
     level = f"level {record['options']['level']}, " if record["options"].get("level") else ""
     steps = len(record["actions"])
     title = (
-        f"{player and f'{player}: '}{record['score']:.3f} on seed {record['seed']}{rollout}, "
+        f"{player and f'{player}: '}{shown(record['score'], 3)} on seed {record['seed']}{rollout}, "
         f"{level}{steps:,} step{'s' * (steps != 1)}, "
         f"{'passed' if record['passed'] else 'not passed'}"
     )
@@ -45,8 +46,8 @@ def episode(record: dict[str, Any], room: int, player: str = "") -> str:
         else bullets(["The run stores no explanation."])
     ]
     if turns:
-        shown = _within(turns, room * 3 // 4, "p", "messages")
-        parts.append(folded("Chat" if chat else "Actions", shown, "chat"))
+        visible = _within(turns, room * 3 // 4, "p", "messages")
+        parts.append(folded("Chat" if chat else "Actions", visible, "chat"))
     return folded(title, parts, "episode")
 
 
