@@ -33,7 +33,8 @@ def heuristic(rng: Random) -> Policy:
             roster = Roster(problem, held)
             if seen.task_id == "task_disrupted":
                 published[:] = published or (roster.fewest_minutes, roster.most_minutes)
-                _mend(roster, *published, price=0.2 if published[0] == published[1] else 1)
+                # On exact hours, passing a fault along often brings it to someone who can clear it.
+                _mend(roster, *published, price=-0.01 if published[0] == published[1] else 1)
             elif problem.soft_cover:
                 _fill_lines(roster)
             else:

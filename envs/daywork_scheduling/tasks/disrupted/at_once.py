@@ -15,7 +15,7 @@ from daywork_scheduling.world.roster import Handover, Roster
 from daywork_scheduling.world.state import EmployeeRow
 
 # Half the faults go by piling the sick calls on a few people, so a part must earn little.
-SHARE_POWER = 3
+SHARE_POWER = 4
 
 
 class AtOnceGame(RosterGame):
