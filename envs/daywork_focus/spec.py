@@ -47,7 +47,9 @@ class ThreeDayConfig(FocusConfig):
     )
     day_minutes: int = Field(default=80, ge=30, le=225, description="The length of a day")
     load: bool = Field(default=False, description="Tasks and open apps add load")
-    late_marks: bool = Field(default=False, description="Messages are marked only at night")
+    late_marks: bool = Field(
+        default=False, description="A day's messages are marked only after its last"
+    )
     energy: bool = Field(default=False, description="Tasks draw on a day's energy")
     switching: bool = Field(default=False, description="Changing assignment adds load")
     limits: bool = Field(default=False, description="Only so many tasks of each assignment")

@@ -51,8 +51,6 @@ class OfferGame(DeskGame[OfferWorld]):
         return offer_score.mistakes(self.world)
 
     def _score(self) -> float:
-        if self.world.over:
-            self.world.mark_messages()
         return offer_score.total(self.world)
 
     def _focus(self, action: "FocusAction") -> Move:

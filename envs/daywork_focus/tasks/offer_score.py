@@ -39,7 +39,8 @@ def sentences(world: OfferWorld) -> Iterator[str]:
 
 def mistakes(world: OfferWorld) -> Iterator[Mistake]:
     if not world.over:
-        unmarked = " Today's messages were not marked." * world.mechanisms.late_marks
+        waiting = world.marked_right < world.events_right
+        unmarked = " Today's messages were not marked yet." if waiting else ""
         yield Mistake(
             "stopped early",
             f"Play stopped at {explanation.when(world, world.minute)}, and all that was left "

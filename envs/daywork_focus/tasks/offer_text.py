@@ -31,7 +31,7 @@ a task that needs more than is left."""
 
 _LIMITS = "You can start only so many tasks of each assignment a day; focus passes over any more."
 
-_LATE_MARKS = "Messages are marked when their day ends, and until then count as wrong."
+_LATE_MARKS = "A day's messages are marked together after its last, and count only from then."
 
 
 def rules(world: OfferWorld, target: float) -> str:

@@ -19,9 +19,9 @@ export function chart({ minute, time_remaining_seconds: seconds }, steps, receiv
     const box = { x: from, width: kept.minute - from, height: 1 };
     return action.action_type === "focus" && !error && svg("rect", box);
   };
-  const dot = ({ minute: at, outcome, right }) =>
+  const dot = ({ minute: at, outcome, mark }) =>
     h("i", {
-      class: outcome && (right ? "good" : "bad"),
+      class: mark,
       style: { "--at": at / total },
       title: outcome,
     });

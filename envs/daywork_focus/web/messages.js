@@ -3,6 +3,8 @@
 import { button, h } from "../../shell/dom.js";
 
 const DECISIONS = { respond_to_event: "Respond", defer_event: "Defer" };
+// By the last word of the feedback. From level 4 there is none.
+const MARKS = { "right.": "good", "wrong.": "bad" };
 
 /** Every message so far, in order. One that is settled has an `outcome`. */
 export function readMessages(steps) {
@@ -11,9 +13,10 @@ export function readMessages(steps) {
   for (const { action, error, kept } of steps) {
     const expires = kept.event && kept.minute + kept.event.deadline_steps;
     if (waiting && !error && action.action_type in DECISIONS) {
-      Object.assign(waiting, { outcome: kept.feedback, right: kept.feedback.endsWith("right.") });
+      Object.assign(waiting, { outcome: kept.feedback, mark: MARKS[kept.feedback.split(" ")[1]] });
     }
     if (waiting && !waiting.outcome && expires !== waiting.expires) waiting.outcome = "Expired.";
+    if (waiting?.outcome === "Expired.") waiting.mark = "bad";
     if (waiting?.outcome) waiting = null;
     if (kept.event && !waiting) received.push((waiting = { ...kept, expires }));
   }
@@ -47,13 +50,13 @@ export function messages({ pending_event: pending }, received, play) {
     ),
     pending?.correct_action && h("small.muted", {}, `Hint: ${DECISIONS[pending.correct_action]}`),
   ];
-  const bubble = ({ event, clock, day, outcome, right }) =>
+  const bubble = ({ event, clock, day, outcome, mark }) =>
     h(
       "li",
       { class: !outcome && "waiting" },
       h("small.muted", {}, `${event.type} · day ${day}, ${clock}`),
       h("p", {}, event.description),
-      outcome ? h("span.tag", { class: right ? "good" : "bad" }, outcome) : decide,
+      outcome ? h("span.tag", { class: mark }, outcome) : decide,
     );
   return received.length ? received.toReversed().map(bubble) : h("li.muted", {}, "None yet.");
 }

@@ -5,14 +5,16 @@ import { count, fixed } from "../../shell/format.js";
 import { chart } from "./chart.js";
 import { deadlines } from "./deadlines.js";
 import { messages, policy, readMessages } from "./messages.js";
+import { offers } from "./offers.js";
 
 await loadStyles(new URL("view.css", import.meta.url));
 
 export const scoring = () => ({
   note:
-    "Work, deadlines, messages and load all count. The score stays low until most of the " +
+    "Work and messages both count. The score stays low until most of the " +
     "episode's messages are judged rightly, so guessing earns little.",
   shares: {
+    points: "Points, of the most possible",
     work: "Work done",
     deadlines: "Deadlines met",
     events: "Messages right",
@@ -60,6 +62,7 @@ export function mount(root, { act, schema }) {
     "deadlines",
     "apps",
   ].map((name) => h(`section.${name}`));
+  const snack = button("snack", "Snack", () => play("adjust_energy"));
   const feed = h("ol.scrolls", { tabindex: 0 });
   const actions = h(
     "section.actions",
@@ -70,14 +73,14 @@ export function mount(root, { act, schema }) {
       work,
       button("break", "Take a break", spend("take_break")),
       field("Minutes", minutes),
-      button("snack", "Snack", () => play("adjust_energy")),
+      snack,
       h("span.spacer"),
       button("quit", "Give up", () => play("quit_session"), { class: "quiet" }),
     ),
     field("Reasoning", reasoning),
   );
   root.append(state, actions, inbox, history, tasks, apps);
-  const drawDeadlines = deadlines(tasks, play);
+  const [drawDeadlines, drawOffers] = [deadlines(tasks, play), offers(tasks, play)];
 
   return (observation, steps) => {
     const received = readMessages(steps);
@@ -92,14 +95,16 @@ export function mount(root, { act, schema }) {
     redraw(feed, messages(observation, received, play));
     feed.scrollTop = 0;
     redraw(history, chart(observation, steps, received));
-    drawDeadlines(observation);
+    const offered = Boolean(observation.day_context.offers);
+    snack.hidden = offered;
+    (offered ? drawOffers : drawDeadlines)(observation);
     redraw(apps, appList(observation, play));
   };
 }
 
 function timer({ clock, current_phase: phase, day_context: day }, steps) {
   const morning = steps.find(({ kept }) => kept.day === day.day_number).kept;
-  const worked = 1 - day.session_minutes_left / morning.workLeft;
+  const worked = day.offers ? 0 : 1 - day.session_minutes_left / morning.workLeft;
   const ring = (kind, dashes) =>
     svg(`circle.${kind}`, { r: 45, pathLength: 1, "stroke-dasharray": dashes });
   return h(
@@ -124,18 +129,18 @@ function readings(observation, { action }) {
   } = observation;
   const gauge = (kind, label, value) =>
     h("p.gauge", { class: kind }, h("span", {}, label), bar(value), h("b", {}, fixed(value)));
+  const headline = day.offers
+    ? count(day.offers.points, "point")
+    : `${day.session_minutes_left} min of focus to do today`;
+  const done = day.offers ? "" : ` · ${count(sessions, "session")} done`;
   return h(
     "div.readings",
     {},
-    h("p", {}, h("b", {}, `${day.session_minutes_left} min of focus to do today`)),
-    h(
-      "p.muted",
-      {},
-      `Day ${day.day_number} · ${count(sessions, "session")} done · ${seconds / 60} min to the end`,
-    ),
+    h("p", {}, h("b", {}, headline)),
+    h("p.muted", {}, `Day ${day.day_number}${done} · ${seconds / 60} min to the end`),
     gauge("load", "Load", observation.cognitive_load),
     gauge("energy", "Energy", day.energy_level),
-    gauge("pressure", "Pressure", observation.deadline_pressure),
+    !day.offers && gauge("pressure", "Pressure", observation.deadline_pressure),
     h(
       "small.thought.muted",
       { title: action?.reasoning },

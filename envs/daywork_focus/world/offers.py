@@ -49,13 +49,6 @@ class OfferWorld(World):
                 break
         return worked
 
-    def decide(self, right: bool) -> None:
-        self.marked_right += right and not self.mechanisms.late_marks
-        super().decide(right)
-
-    def mark_messages(self) -> None:
-        self.marked_right = self.events_right
-
     def plan(self, order: list[DayTask]) -> None:
         """Tasks left out are not worked on."""
         named = {task.name for task in order}
@@ -104,13 +97,17 @@ class OfferWorld(World):
                 self.missed.append(task)
                 self.happened.append(("missed", task.name))
 
+    def _settle_event(self) -> None:
+        super()._settle_event()
+        if not self.mechanisms.late_marks or self.minute >= self._last_arrival:
+            self.marked_right = self.events_right
+
     def _start_day(self) -> None:
         super()._start_day()
-        self.mark_messages()
         self.energy, self.energy_left = FULL, self.day.energy
         self.room = dict(self.day.limits)
         self.finished[self.day_number] = []
         self._due_at: dict[int, list[DayTask]] = {}
         for task in self.tasks:
             self._due_at.setdefault(task.due, []).append(task)
-        self._last_due = max(self._due_at)
+        self._last_due, self._last_arrival = max(self._due_at), max(self.day.events)
