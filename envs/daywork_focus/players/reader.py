@@ -7,12 +7,12 @@ if TYPE_CHECKING:
     from daywork_focus.models import FocusObservation
 
 TIME = re.compile(r"\d+:\d\d")
-OUTCOME = re.compile(r"\b(?:on|in the|in|this|next|at) \w+(?=[,.]|$| rather| instead| so| 🎉)")
-POSTSCRIPT = re.compile(r" … | (?=(?:also|oh, and|by the way|one more thing)\b)")
+OUTCOME = re.compile(r"\b(?:on(?! the)|in|this|next|at \w+) \w+")
+POSTSCRIPT = re.compile(r"(?<=\W) (?=(?:also|oh,? and|by the way|btw)\b)")
 CLAUSE = re.compile(r"[,.?!] | (?:but|so|and) | (?=not |instead of|rather than|to \d)")
 DENIED = re.compile(
     r"n't|\b(not?|nothing|instead of|rather than|from|ignore|same|unchanged|released|till|out at"
-    r"|nahi|other|leave it|expected|thought|may be|ask about)\b"
+    r"|nahi|other|leave it|expected|thought|may be|ask about|why did|taken)\b"
 )
 ASKS = re.compile(r"\?|\b(pls|please|need you|need your|come grab|asking|asked me|wants)\b")
 SETTLED = re.compile(
@@ -45,7 +45,7 @@ class Reader:
             key = sender, matter[1]
             if re.search("either way|whatever|no longer", postscript[0]):
                 self._wanted[key] = "nothing"
-            elif not re.search("still|hasn't changed", postscript[0]):
+            elif not re.search("still (?!wait)|hasn't changed", postscript[0]):
                 self._wanted[key] = "".join(OUTCOME.findall(_asserted(postscript[0]))[-1:])
         return answer
 
@@ -68,7 +68,9 @@ class Reader:
             return any(task in text for task in tasks) and not SETTLED.search(text)
         contacts = [name.lower() for name in seen.close_contacts]
         if named := [name for name in contacts if re.search(rf"\b{name}\b", text)]:
-            return bool(re.search(rf"{named[0]} (is ask|wants|asked)|it's {named[0]}", text))
+            return bool(
+                re.search(rf"{named[0]} (is ask|wants|asked)|(it's|found) {named[0]}", text)
+            )
         asks = sender in contacts and ASKS.search(text)
         return bool(asks or HAZARD.search(text)) and not SAFE.search(text)
 

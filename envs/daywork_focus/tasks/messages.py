@@ -25,10 +25,12 @@ POLICY: dict[Kind, str] = {
     "follow_up": "a follow-up with the outcome that its sender earlier asked you to answer",
 }
 
+# How often the first four come. Emergencies are the rarest, and follow-ups come when owed.
+KIND_WEIGHTS = (2, 3, 4, 3)
 # Of two-text patterns that can wait, the share that a look-up gives away: a stranger asks for help.
 PLAIN_MISS_SHARE = 0.12
 MOST_OPEN_PROMISES = 3
-PROMISE_SHARE, FOLLOW_UP_SHARE, AMEND_SHARE = 0.6, 0.25, 0.35
+PROMISE_SHARE, FOLLOW_UP_SHARE, AMEND_SHARE = 0.5, 0.25, 0.35
 
 
 def policy_text(config: FocusConfig) -> str:
@@ -116,7 +118,8 @@ class MessageWriter:
             fresh = [promise for promise in self._promises if promise.state == "promise"]
             if fresh and rng.random() < AMEND_SHARE:
                 return self._change(urgent, rng.choice(fresh))
-        kind = rng.choice([kind for kind in self._kinds if kind != "follow_up"])
+        kinds = self._kinds[: len(KIND_WEIGHTS)]
+        [kind] = rng.choices(kinds, KIND_WEIGHTS[: len(kinds)])
         if kind == "help":
             return self._help(urgent)
         if kind == "change":
@@ -141,7 +144,7 @@ class MessageWriter:
         sender, body = self._fill(
             pattern, text, this=this, other=other, stranger=relay, chore=self._word("chores")
         )
-        body += self._promise(sender, pattern)
+        body = self._promise(sender, pattern, body)
         return Message(pattern.channel, f"{sender}: {body}", "help", urgent, why)
 
     def _change(self, urgent: bool, amended: Promise | None = None) -> Message:
@@ -163,9 +166,9 @@ class MessageWriter:
             why = f"the {miss}, which changed, is not on the list"
         sender, body = self._fill(pattern, text, this=this, other=other)
         if amended:
-            sender, body = amended.sender, body + self._amend(amended, pattern)
+            sender, body = amended.sender, self._amend(amended, pattern, body)
         elif pattern.sender == "{person}":
-            body += self._promise(sender, pattern)
+            body = self._promise(sender, pattern, body)
         return Message(pattern.channel, f"{sender}: {body}", "change", urgent, why)
 
     def _appointment(self, urgent: bool, now: int) -> Message:
@@ -198,31 +201,28 @@ class MessageWriter:
         body = pattern.texts[0].format(matter=matter, outcome=outcome, other=other)
         return Message(pattern.channel, f"{sender}: {body}", "follow_up", urgent, why)
 
-    def _promise(self, sender: str, host: Pattern) -> str:
-        """Sometimes a postscript that makes a promise, if there is room left to keep it."""
+    def _promise(self, sender: str, host: Pattern, body: str) -> str:
+        """`body`, sometimes with a promise added, if there is room left to keep it."""
         rng = self._rng
         room = min(MOST_OPEN_PROMISES, self._still_to_write) if "follow_up" in self._kinds else 0
         if len(self._promises) >= room or rng.random() > PROMISE_SHARE:
-            return ""
+            return body
         taken = [promise.matter for promise in self._promises]
         matter = rng.choice([matter for matter in self._words["matters"] if matter not in taken])
         answer, ignore = rng.sample(self._word("outcomes").split("/"), 2)
         self._promises.append(Promise(sender, matter, answer, ignore))
-        return self._postscript(self._promises[-1], host)
+        return self._postscript(self._promises[-1], host, body)
 
-    def _amend(self, promise: Promise, host: Pattern) -> str:
+    def _amend(self, promise: Promise, host: Pattern, body: str) -> str:
         promise.state = self._rng.choice(("reversed", "reversed", "withdrawn", "repeated"))
         if promise.state == "reversed":
             promise.answer, promise.ignore = promise.ignore, promise.answer
-        return self._postscript(promise, host)
+        return self._postscript(promise, host, body)
 
-    def _postscript(self, promise: Promise, host: Pattern) -> str:
-        pattern = self._draw(promise.state).texts[0]
-        if host.channel == "chat":
-            # Chats are typed in lower case, with no full stop at the end.
-            pattern = pattern.lower().replace(" i ", " I ").replace(" i'", " I'").rstrip(".")
+    def _postscript(self, promise: Promise, host: Pattern, body: str) -> str:
+        pattern = self._draw(promise.state).texts[host.channel != "chat"]
         text = pattern.format(matter=promise.matter, this=promise.answer, other=promise.ignore)
-        return f"{' … ' if host.channel == 'chat' else ' '}{text}"
+        return f"{body}{'.' * body[-1].isalnum()} {text}"
 
     def _cast(self, pattern: Pattern, urgent: bool, hit: str, miss: str) -> tuple[int, str, str]:
         """Which text to use, its `this` and its `other`. The policy covers `hit`, not `miss`."""

@@ -2,8 +2,8 @@
 
 A pattern is one line: `channel sender | text to answer | text to defer`. `{this}` is the person,
 task or time that the text is about. A line with one text also names an `{other}`, and which of the
-two the policy covers decides it, so the text must make sense both ways round. A postscript is a
-text alone.
+two the policy covers decides it, so the text must make sense both ways round. A postscript is
+`text for a chat || text for a call or mail`.
 """
 
 import tomllib
@@ -41,6 +41,6 @@ def wording(held_out: bool) -> Wording:
 def _pattern(line: str) -> Pattern:
     head, *texts = line.split(" | ")
     if not texts:
-        return Pattern((line,))
+        return Pattern(tuple(line.split(" || ")))
     channel, sender = head.split(" ", 1)
     return Pattern(tuple(texts), cast(Channel, channel), sender)
