@@ -38,7 +38,9 @@ def policy_text(config: FocusConfig) -> str:
     lines = [f"- {rule}" for rule in list(POLICY.values())[: config.message_kinds]]
     lines.append("defer_event all else, however loud.")
     if config.promises_change and config.message_kinds == len(POLICY):
-        lines.append("A sender may change or take back such a request: their last word counts.")
+        lines.append(
+            "Senders may change or take back what they ask you to answer: the latest counts."
+        )
     if config.contacts_change and config.days > 1 and config.message_kinds > 1:
         lines.append("Close contacts change overnight: only today's count.")
     if config.rules_change and config.message_kinds > list(POLICY).index("change"):
