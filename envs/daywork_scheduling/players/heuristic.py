@@ -34,7 +34,8 @@ def heuristic(rng: Random) -> Policy:
             if seen.task_id == "task_disrupted":
                 published[:] = published or (roster.fewest_minutes, roster.most_minutes)
                 # On exact hours, passing a fault along often brings it to someone who can clear it.
-                _mend(roster, *published, price=-0.01 if published[0] == published[1] else 1)
+                fewest, most = published
+                _mend(roster, fewest, most, price=-0.01 if fewest == most else 1)
             elif problem.soft_cover:
                 _fill_lines(roster)
             else:

@@ -46,13 +46,17 @@ class AtOnceGame(RosterGame):
             allowed = str(self._changes_needed)
         else:
             allowed = "the number in a known full repair, which is not shown"
-        share = f"1 - faults left/{self._faults_at_start}"
+        score = f"1 - faults left/{self._faults_at_start}"
         if self._minutes:
-            share = f"({share})^{self._power}"
+            score = f"({score})^{self._power}"
+        if self._changes_needed < len(roster.shifts):
+            score += (
+                f", less {EXTRA_CHANGE_COST} for each change beyond {allowed}. A change is a "
+                "shift whose holder is not the one it had at the start"
+            )
         return (
-            f"Some staff are off sick. Repair the roster.\n{rules}\nA fault is {faults}. "
-            f"Score: {share}, less {EXTRA_CHANGE_COST} for each change beyond {allowed}. "
-            "A change is a shift with a new holder.\n"
+            f"Some staff are off sick. Repair the roster.\n{rules}\n"
+            f"A fault is {faults}. Score: {score}.\n"
             f"{text.ACTIONS if self._minutes else text.HANDOVER_ACTION}submit ends."
         )
 
