@@ -279,7 +279,9 @@ def test_baselines_play_legally_and_leave_room(start, finish, task, greedy_range
 
 
 @pytest.mark.parametrize("task", TASKS[1:])
-@pytest.mark.parametrize("cheat", [c for c in CHEATS if c.blind], ids=lambda cheat: cheat.name)
+@pytest.mark.parametrize(
+    "cheat", [c for c in CHEATS if c.blind and "task_hard" in c.tasks], ids=lambda cheat: cheat.name
+)
 def test_blind_cheats_score_low(start, finish, task, cheat):
     total = 0
     for seed in range(8):

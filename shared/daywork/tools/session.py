@@ -65,7 +65,7 @@ class ToolSession:
     @property
     def verbs(self) -> tuple[str, ...]:
         """`Task.verbs` of the task in play."""
-        return self.recording.spec.task(self.recording.options["task_id"]).verbs
+        return self.recording.spec.task(self.observation.task_id).verbs
 
     @property
     def tools(self) -> list[dict[str, Any]]:
