@@ -116,9 +116,9 @@ SPEC = EnvSpec(
         ),
         Task(
             id="task_3",
-            description="Two sessions on each of three days, with no app checked, no deadline "
-            "missed and 80% of messages handled rightly. Energy only partly recovers overnight. "
-            "With a level: more tasks than time, and points for each.",
+            description="With a level: earn points from more tasks than there is time for. "
+            "Without: two sessions on each of three days, with no app checked, no deadline missed "
+            "and 80% of messages handled rightly.",
             difficulty="hard",
             max_steps=240,
             target_score=0.7,

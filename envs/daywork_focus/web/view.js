@@ -81,16 +81,15 @@ export function mount(root, { act, schema }) {
   );
   root.append(state, actions, inbox, history, tasks, apps);
   const [drawDeadlines, drawOffers] = [deadlines(tasks, play), offers(tasks, play)];
+  // Contacts and rules can change overnight.
+  let policyDay;
 
   return (observation, steps) => {
     const received = readMessages(steps);
     redraw(state, timer(observation, steps), readings(observation, steps.at(-1)));
-    if (!feed.parentElement) {
-      inbox.append(
-        h("h3", {}, "Messages"),
-        policy(steps[0].message, observation),
-        feed,
-      );
+    if (observation.day_context.day_number !== policyDay) {
+      policyDay = observation.day_context.day_number;
+      inbox.replaceChildren(h("h3", {}, "Messages"), policy(steps[0].message, observation), feed);
     }
     redraw(feed, messages(observation, received, play));
     feed.scrollTop = 0;
