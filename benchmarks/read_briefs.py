@@ -15,7 +15,7 @@ from daywork.core.episode import Episode
 from daywork.core.options import ResetOptions
 from daywork_task_manager.spec import SPEC
 from daywork_task_manager.tasks.brief.game import BriefGame
-from daywork_task_manager.world.rules import title_key
+from daywork_task_manager.tasks.brief.titles import subject_key
 
 BRIEFS = 10
 FIELDS = ("priority", "deadline", "depends_on", "duration_days")
@@ -48,9 +48,9 @@ def judge(seed: int, answers: list[dict[str, Any]]) -> Iterator[tuple[str, str, 
     """Each fact: its task, its kind, and whether it was read rightly. A decoy is a wrong title."""
     game = episode(seed).game
     assert isinstance(game, BriefGame)
-    given: dict[str, Any] = {title_key(answer["title"]): answer for answer in answers}
+    given: dict[str, Any] = {subject_key(answer["title"]): answer for answer in answers}
     for job in game.problem.jobs:
-        answer = given.pop(title_key(job.title), None)
+        answer = given.pop(subject_key(job.title), None)
         yield job.title, "title", answer is not None
         wrong = list(FIELDS) if answer is None else game.mistakes(answer, job)
         if answer is not None and answer["duration_days"] != job.duration:

@@ -3,11 +3,10 @@
 from functools import partial
 
 from daywork.core.spec import EnvSpec, Task
+from daywork_task_manager.tasks.brief.config import LIVE_LEVELS, BriefConfig, LiveConfig
 from daywork_task_manager.tasks.config import (
     PASS_SCORE,
-    BriefConfig,
     DrillConfig,
-    LiveConfig,
 )
 from daywork_task_manager.tasks.drills import DRILLS
 from daywork_task_manager.tasks.plan.levels import LEVELS, LadderConfig
@@ -49,6 +48,7 @@ _PLANNING = (
         "hard",
         70,
         config=LiveConfig,
+        levels=LIVE_LEVELS,
     ),
 )
 

@@ -2,37 +2,53 @@
 
 import calendar
 import re
+from collections import Counter
 from datetime import date, timedelta
 from functools import cache
+from random import Random
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import daywork
 from daywork_task_manager.players.oracle import oracle
 from daywork_task_manager.tasks.brief.dates import NUMBERS, ORDINALS
-from daywork_task_manager.tasks.brief.phrases import DATES, EVENTS, SENTENCES, phrases
+from daywork_task_manager.tasks.brief.phrases import Phrasebook, phrases
+from daywork_task_manager.tasks.brief.titles import subject_key
+from daywork_task_manager.tasks.plan.search import EXACT_UP_TO, best_order
+from daywork_task_manager.world.problem import Progress, subproblem
 
 WEEKDAYS, MONTHS = list(calendar.day_name), list(calendar.month_name)
-SLOTS = {
-    **dict.fromkeys(["task", "other", "name"], '"[^"]+"'),
-    **dict.fromkeys(["day", "year"], r"\d+"),
-    **dict.fromkeys(["who", "n"], r"\w+"),
-    "nth": r"\d+\w\w",
-    "span": r"\w+ days?",
-    "date": '[^."]+',
-    "event": "|".join(EVENTS),
-    "month": "|".join(MONTHS[1:]),
-    "weekday": "|".join(WEEKDAYS),
-    "ordinal": "|".join(ORDINALS),
-}
+KINDS = list(phrases(False))
+SENTENCES = KINDS[KINDS.index("ask") : KINDS.index("from_me")]
+GROUPS = ["from_me", "long_from_me", "of_paper"]
+DATES = KINDS[KINDS.index("date") :]
+SHIFTS = {"put_back": 1, "brought_forward": -1, "all_later": 1, "all_earlier": -1}
+seeds = st.integers(0, 10**6)
 
 
 @cache
-def compiled(pattern):
-    slot = lambda found: f"(?P<{found[1]}>{SLOTS[found[1]]})"  # noqa: E731
-    return re.compile(re.sub(r"\\{(\w+)\\}", slot, re.escape(pattern)), re.I)
+def compiled(pattern, held_out):
+    words = phrases(held_out)
+    topic, paper = (f"(?:{'|'.join(words[kind])})" for kind in ("topics", "papers"))
+    names = ["the {topic} {paper}", *words["by_topic"], *words["by_paper"]]
+    task = "|".join(['"[^"]+"', *(name.format(topic=topic, paper=paper) for name in names)])
+    slots = {
+        **dict.fromkeys(["task", "other", "name"], task),
+        **dict.fromkeys(["day", "year"], r"\d+"),
+        **dict.fromkeys(["who", "n", "paper"], r"\w+"),
+        **dict.fromkeys(["event", "anchor"], "|".join(words["events"])),
+        **dict.fromkeys(["date", "group"], '[^.?"]+?'),
+        "party": "|".join(words["parties"]),
+        "nth": r"\d+\w\w",
+        "span": r"\w+ days?",
+        "month": "|".join(MONTHS[1:]),
+        "weekday": "|".join(WEEKDAYS),
+        "ordinal": "|".join(ORDINALS),
+    }
+    escaped = re.escape(pattern).replace(r"by\ \{date", r"(?:by )?\{date")
+    return re.compile(re.sub(r"\\{(\w+)\\}", lambda m: f"(?P<{m[1]}>{slots[m[1]]})", escaped), re.I)
 
 
 def number(word):
@@ -41,47 +57,106 @@ def number(word):
 
 class Reader:
     def __init__(self, inbox, held_out):
-        self.phrases, self.events, self.tasks = phrases(held_out), {}, {}
+        self.held_out, self.phrases = held_out, phrases(held_out)
+        self.events, self.anchors, self.tasks, self.asked = {}, {}, {}, {}
+        self.named, self.patterns, self.kinds = set(), Counter(), set()
+        messages, latest = [], {}
         for message in inbox:
             header, body = message.split(": ", 1)
-            sent, title = date.fromisoformat(header.split()[1].rstrip(",")), None
-            while body:
-                kind, found = self.match(SENTENCES, body, re.Pattern.match)
-                slots, body = found.groupdict(), body[found.end() :].lstrip()
-                title = slots.get("task", title)
-                self.note(kind, slots, sent, title)
+            day, sender = header.split(", ")
+            said = list(self.sentences(body))
+            if said[0][0] == "withdraw":
+                latest[sender].clear()
+            latest[sender] = said
+            messages.append((date.fromisoformat(day.split()[1]), sender, said))
+        for sent, sender, said in messages:
+            title = None
+            spared = [self.find(slots["other"], sender) for kind, slots in said if kind == "except"]
+            for kind, slots in said:
+                title = self.find(slots["task"], sender) if "task" in slots else title
+                self.note(kind, slots, sent, sender, title, spared)
 
-    def match(self, kinds, text, how):
-        tries = ((k, how(compiled(p), text)) for k in kinds for p in self.phrases[k])
+    def sentences(self, body):
+        while body:
+            kind, found = self.match(SENTENCES, body, re.Pattern.match)
+            self.patterns[found.re.pattern] += 1
+            self.kinds.add(kind)
+            body = body[found.end() :].lstrip()
+            yield kind, found.groupdict()
+
+    def match(self, kinds, text, how=re.Pattern.fullmatch):
+        tries = ((k, how(compiled(p, self.held_out), text)) for k in kinds for p in self.phrases[k])
         (only,) = [(kind, found) for kind, found in tries if found]
         return only
 
-    def note(self, kind, slots, sent, title):
-        if kind in ("event", "event_moved"):
-            self.events[slots["event"].lower()] = self.day(slots["date"], sent)
+    def find(self, name, sender):
+        """The subject that is meant. A description must fit just one."""
+        words = name.strip('"').lower().split()
+        topic, paper = (set(words) & set(self.phrases[kind]) for kind in ("topics", "papers"))
+        if topic and paper:
+            self.named.add((sender, subject := f"{topic.pop()} {paper.pop()}"))
+            return subject
+        (subject,) = {
+            subject
+            for by, subject in self.named
+            if subject.split()[0] in topic or (by == sender and subject.split()[1] in paper)
+        }
+        return subject
+
+    def note(self, kind, slots, sent, sender, title, spared):
+        task, days = self.tasks.get(title), timedelta(number(slots.get("n", "0")))
+        event = slots.get("event", "").lower()
+        other = self.find(slots["other"], sender) if "other" in slots else None
+        if kind == "event":
+            self.events[event] = self.day(slots["date"], sent)
+        elif kind == "event_follows":
+            self.events[event] = self.events[slots["anchor"]] + days
+            self.anchors[event] = slots["anchor"]
+        elif kind == "event_moved":
+            days = self.day(slots["date"], sent) - self.events[event]
+            moved = [event, *(e for e, anchor in self.anchors.items() if anchor == event)]
+            self.events |= {each: self.events[each] + days for each in moved}
+            self.shift([t for t in self.tasks.values() if t["event"] in moved], days)
         elif kind in ("ask", "theirs"):
-            self.tasks[title] = {
-                "mine": kind == "ask",
-                "priority": "Normal",
-                "due": None,
-                "shift": 0,
-                "after": set(),
-            }
+            blank = {"priority": "Normal", "due": None, "event": None, "after": set()}
+            self.tasks[title] = blank | {"mine": kind == "ask", "from": sender}
         elif kind in ("hand_over", "cancel"):
-            self.tasks[title]["mine"] = kind == "hand_over"
+            task["mine"] = kind == "hand_over"
         elif kind in ("Low", "Normal", "High"):
-            self.tasks[title]["priority"] = kind
+            task["priority"] = kind
         elif kind in ("deadline", "new_deadline"):
-            self.tasks[title]["due"] = slots["date"], sent
-        elif kind in ("put_back", "brought_forward"):
-            self.tasks[title]["shift"] = number(slots["n"]) * (1 if kind == "put_back" else -1)
+            task["due"] = self.day(slots["date"], sent)
+            task["event"] = self.match(DATES, slots["date"])[1].groupdict().get("event")
+        elif kind in SHIFTS:
+            tasks = [task] if task else self.group(slots["group"], sender, spared)
+            self.shift(tasks, days * SHIFTS[kind])
+        elif kind in ("later_if", "earlier_if"):
+            self.asked[slots["party"].lower()] = [task], days if kind == "later_if" else -days
+        elif kind == "yes":
+            self.shift(*self.asked.pop(slots["party"].lower()))
+        elif kind == "later_if_before":
+            self.shift([task], days * (self.events[event] < self.day(slots["date"], sent)))
         elif kind in ("needs", "link"):
-            self.tasks[title]["after"].add(slots["other"].strip('"'))
+            task["after"].add(other)
         elif kind == "duration":
-            self.tasks[title]["duration"] = number(slots["span"].split()[0])
+            task["duration"] = number(slots["span"].split()[0])
+
+    def group(self, words, sender, spared):
+        slots = self.match(GROUPS, words)[1].groupdict()
+        return [
+            task
+            for title, task in self.tasks.items()
+            if task["mine"] and title not in spared
+            if task["duration"] >= number(slots.get("n", "0"))
+            if (title.endswith(slots["paper"]) if "paper" in slots else task["from"] == sender)
+        ]
+
+    def shift(self, tasks, days):
+        for task in tasks:
+            task["due"] = task["due"] and task["due"] + days
 
     def day(self, text, sent):
-        kind, found = self.match(DATES, text, re.Pattern.fullmatch)
+        kind, found = self.match(DATES, text)
         slots = found.groupdict()
         base = self.events[slots["event"]] if "event" in slots else sent
         if "month" in slots:
@@ -114,58 +189,146 @@ class Reader:
 
     def facts(self):
         return {
-            title.strip('"'): (
-                task["priority"],
-                str(self.day(*task["due"]) + timedelta(task["shift"])) if task["due"] else "none",
-                task["after"],
-                task["duration"],
-            )
+            title: (task["priority"], str(task["due"] or "none"), task["after"], task["duration"])
             for title, task in self.tasks.items()
             if task["mine"]
         }
 
 
-def check_readable(task_id, split, seed, config=None):
+def start(task_id="brief_live", **options):
     env = daywork.make("task_manager")
-    seen = env.reset(task_id=task_id, split=split, seed=seed, config=config)
-    problem, best = env.episode.game.problem, oracle(env.episode.game)
+    env.reset(task_id=task_id, **options)
+    return env, env.episode.game
 
-    def truth(jobs):
-        return {
-            job.title: (
+
+def check_readable(split, **options):
+    """After each batch of messages."""
+    game = start(split=split, **options)[1]
+    problem, inbox = game.problem, list(game.inbox)
+    progress = Progress(problem)
+    for news, messages in [(None, []), *zip(problem.news, game._brief.later, strict=True)]:
+        progress.day = news.day if news else 0
+        progress.read_news()
+        inbox += messages
+        reader = Reader(inbox, split == "test")
+        assert reader.facts() == {
+            subject_key(job.title): (
                 job.priority,
                 problem.deadline(job),
-                {problem.jobs[i].title for i in job.after},
+                {subject_key(problem.jobs[i].title) for i in job.after},
                 job.duration,
             )
-            for job in jobs
+            for job in progress.open.values()
         }
-
-    assert Reader(seen.inbox, split == "test").facts() == truth(
-        problem.jobs[i] for i in problem.first_known
-    )
-    while not seen.done:
-        seen = env.step(best())
-    # Only news that falls due on the very last step goes unsent.
-    if env.episode.game.progress.news_read == len(problem.news):
-        assert Reader(seen.inbox, split == "test").facts() == truth(problem.final_jobs().values())
+    return reader
 
 
-@pytest.mark.parametrize("split", ["train", "test"])
-@given(st.sampled_from(["brief", "brief_live"]), st.integers(0, 10**6))
-def test_every_fact_can_be_read_from_the_inbox(split, task_id, seed):
-    check_readable(task_id, split, seed)
+splits = pytest.mark.parametrize("split", ["train", "test"])
+
+
+@splits
+@given(st.sampled_from(["brief", "brief_live"]), seeds)
+def test_every_fact_can_be_read_and_no_pattern_comes_thrice(split, task_id, seed):
+    assert max(check_readable(split, task_id=task_id, seed=seed).patterns.values()) <= 2
+
+
+@splits
+def test_every_kind_of_message_can_be_read(split):
+    config = {"tasks": 30, "rounds": 3, "updates": 1}
+    readers = [check_readable(split, level=10, config=config, seed=seed) for seed in range(6)]
+    assert set().union(*(reader.kinds for reader in readers)) == set(SENTENCES)
 
 
 def test_the_largest_brief_can_be_read_across_years():
-    check_readable("brief_live", "test", 0, {"tasks": 120, "tightness": 0})
+    check_readable("test", seed=0, config={"tasks": 120, "tightness": 0, "updates": 0})
 
 
-def test_no_test_pattern_is_used_in_training():
-    train, test = (
-        {p for ps in phrases(held_out).values() for p in ps} for held_out in (False, True)
+def test_the_splits_share_no_pattern_and_no_slot_word():
+    train, test = phrases(False), phrases(True)
+    assert list(train) == list(test)
+    assert {p for ps in train.values() for p in ps}.isdisjoint(
+        p for ps in test.values() for p in ps
     )
-    assert train.isdisjoint(test)
+
+
+def test_no_slot_word_predicts_ownership_or_priority():
+    seen, outcomes = Counter(), Counter()
+    for seed in range(300):
+        game = start("brief", seed=seed)[1]
+        real = {subject_key(job.title): job.priority for job in game.problem.jobs}
+        for subject, said in game._brief.statements.items():
+            if said[0].kind != "chatter":
+                for word in (*subject.split(), said[0].sender):
+                    seen[word] += 1
+                    outcomes[word, real.get(subject)] += 1
+    # Each of the three priorities, and being a decoy, has a chance of about a quarter.
+    assert all(0.1 < count / seen[word] < 0.42 for (word, _), count in outcomes.items())
+
+
+def test_a_pattern_waits_until_all_others_have_been_used():
+    words = Phrasebook(Random(0), held_out=False)
+    assert sorted(words.deal("ask") for _ in words.all["ask"]) == sorted(words.all["ask"])
+
+
+@settings(max_examples=40)
+@given(seeds, st.integers(4, 13), st.integers(2, 4))
+def test_any_best_plan_on_what_is_known_costs_the_reference(seed, tasks, rounds):
+    """This player knows nothing of rounds, and breaks ties its own way."""
+    game = start(seed=seed, level=10, config={"tasks": tasks, "rounds": rounds})[1]
+    progress, rng = Progress(game.problem), Random(seed)
+    while progress.open:
+        indices = rng.sample(list(progress.open), len(progress.open))
+        assert len(indices) <= EXACT_UP_TO
+        known = subproblem({index: progress.open[index] for index in indices}, progress.day)
+        progress.do(indices[best_order(known).order[0]])
+        progress.read_news()
+    assert progress.cost == game.scorer.scale.reference
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "the Travel Budget",
+        "Draft travel budgets for Priya",
+        "Budget (travel)",
+        "travel-budget",
+        "Travell budgte",
+        "Finish the travel budget, not the memo",
+    ],
+)
+def test_any_reasonable_title_names_its_task(title):
+    assert subject_key(title) == subject_key("Travel budget") != subject_key("Travel memo")
+
+
+def test_a_play_under_other_titles_scores_1():
+    env, game = start(level=7, seed=0, split="test")
+    best = oracle(game)
+
+    def reworded(title):
+        return f"Do the {' for '.join(subject_key(title).split()[::-1])}"
+
+    while True:
+        action = best()
+        if action["command"] == "add":
+            action["title"] = reworded(action["title"])
+        if (seen := env.step(action)).done:
+            break
+    assert seen.score == 1 and seen.tasks[0].title.startswith("Do the")
+
+
+def test_one_wrong_fact_costs_its_share_to_the_power_of_strictness():
+    env, game = start(level=8, seed=0)
+    best = oracle(game)
+    while (action := best())["command"] != "complete":
+        env.step(action)
+    env.step({"command": "update", "title": action["title"], "deadline": "2020-01-01"})
+    seen = env.step(action)
+    while not seen.done:
+        seen = env.step(best())
+    figures = seen.grade.breakdown
+    share = 1 - 1 / figures["facts_checked"]
+    assert seen.score == pytest.approx(share ** figures["strictness"], abs=1e-5)
+    assert seen.score < share and seen.grade.mistakes == {"wrong deadline": 1}
 
 
 def test_later_messages_reach_the_text_view():

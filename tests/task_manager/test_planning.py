@@ -101,7 +101,6 @@ def test_null_fields_of_an_instance_take_their_defaults():
 
 @given(st.sampled_from(PLANNING), seeds, st.integers(2, 14), st.floats(0, 1), st.floats(0, 1))
 def test_the_oracle_scores_1_under_any_config(task_id, seed, tasks, dependencies, tightness):
-    tasks = max(tasks, 5) if task_id == "brief_live" else tasks
     config = {"tasks": tasks, "dependencies": dependencies, "tightness": tightness}
     env, _ = start(task_id=task_id, seed=seed, config=config)
     last = finish(env)
@@ -197,8 +196,3 @@ def test_a_scoring_brief_scores_real_work_and_a_decoy_alike(seed, padding):
         for t in (real, "Decoy")
     }
     assert len(scores) == 1 and scores != {0}
-
-
-def test_an_entry_whose_cancellation_never_arrived_is_not_made_up():
-    env, _ = start(task_id="brief_live", seed=80, config={"tasks": 5})
-    assert finish(env).score == 1 and env.episode.game.progress.open

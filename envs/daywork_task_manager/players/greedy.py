@@ -5,7 +5,8 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from daywork.core.policy import Policy
-from daywork_task_manager.players.keyword_reader import read_inbox
+from daywork_task_manager.players.keyword_reader import Guess, read_inbox
+from daywork_task_manager.tasks.brief.titles import subject_key
 from daywork_task_manager.tasks.drills import DRILLS
 from daywork_task_manager.world.rules import title_key
 
@@ -31,7 +32,7 @@ def greedy(rng: Random) -> Policy:
     def act(seen: "TaskManagerObservation") -> dict[str, Any]:
         if seen.task_id in DRILLS and (step := _fill_drill(seen)):
             return step
-        if seen.inbox and (step := _enter_next(seen)):
+        if seen.inbox and (step := enter_next(seen, read_inbox(tuple(seen.inbox)))):
             return step
         ready = ready_tasks(seen)
         if not ready:
@@ -55,12 +56,14 @@ def _fill_drill(seen: "TaskManagerObservation") -> dict[str, Any] | None:
     }
 
 
-def _enter_next(seen: "TaskManagerObservation") -> dict[str, Any] | None:
-    """The next edit that brings the list in line with what `read_inbox` finds."""
-    wanted = read_inbox(tuple(seen.inbox))
+def enter_next(seen: "TaskManagerObservation", wanted: dict[str, Guess]) -> dict[str, Any] | None:
+    """The next edit that brings the list in line with what a reader found."""
     listed = {task.title: task for task in seen.tasks}
+    subjects = set(map(subject_key, listed))
     for title, entry in wanted.items():
         if title not in listed:
+            if subject_key(title) in subjects:
+                continue
             after = [other for other in entry.depends_on if other in listed]
             return {"command": "add", "title": title, **entry._asdict(), "depends_on": after}
         if not listed[title].completed and listed[title].deadline != entry.deadline:

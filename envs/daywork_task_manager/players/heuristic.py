@@ -6,7 +6,8 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from daywork.core.policy import Policy
-from daywork_task_manager.players.greedy import greedy, ready_tasks
+from daywork_task_manager.players.brief_reader import read_inbox
+from daywork_task_manager.players.greedy import enter_next, greedy, ready_tasks
 from daywork_task_manager.world.problem import TOP_PRICE, WEEK
 from daywork_task_manager.world.rules import NO_DEADLINE, WEIGHTS, with_prerequisites
 
@@ -24,6 +25,8 @@ def heuristic(rng: Random) -> Policy:
     first_try = greedy(rng)
 
     def act(seen: "TaskManagerObservation") -> dict[str, Any]:
+        if seen.inbox:
+            return _on_brief(seen)
         # `greedy` already solves the drills, so only its order is replaced.
         action: dict[str, Any] = dict(first_try(seen))
         if action["command"] == "complete":
@@ -31,6 +34,18 @@ def heuristic(rng: Random) -> Policy:
         return action
 
     return act
+
+
+def _on_brief(seen: "TaskManagerObservation") -> dict[str, Any]:
+    wanted, days = read_inbox(tuple(seen.inbox))
+    # Prerequisites go on the list first, so that what needs them can name them.
+    needed = {title for entry in wanted.values() for title in entry.depends_on}
+    ordered = sorted(wanted, key=lambda t: (bool(wanted[t].depends_on), t not in needed))
+    if edit := enter_next(seen, {title: wanted[title] for title in ordered}):
+        return edit
+    if not ready_tasks(seen):
+        return {"command": "submit"}
+    return {"command": "complete", "title": next_task(seen, days).title}
 
 
 def next_task(seen: "TaskManagerObservation", days: dict[str, int] | None = None) -> "ListedTask":

@@ -8,20 +8,23 @@ from typing import NamedTuple
 
 from dateutil import parser
 
-from daywork_task_manager.tasks.brief.dates import MONTHS, NUMBERS, WEEKDAYS
+from daywork_task_manager.tasks.brief.dates import MONTHS, NUMBERS, ORDINALS, WEEKDAYS
 from daywork_task_manager.world.rules import NO_DEADLINE, Priority
 
 QUOTED = re.compile(r'"([^"]+)"')
+# A title in quotes, or what may be a task's subject in the first sentence of a request.
+MENTIONED = re.compile(r'"([^"]+)"|^[^:]*: [^."]*?\bthe ([a-z]+ [a-z]+)[.,;?]', re.M)
 
 _MONTH, _DAY = f"(?:{'|'.join(MONTHS)})", r"\d\d?(?:st|nd|rd|th)?\b"
-_SENT = re.compile(r"\d{4}-\d\d-\d\d")
+SENT = re.compile(r"\d{4}-\d\d-\d\d")
 _CALENDAR_DATE = re.compile(rf"{_DAY} (?:of )?{_MONTH}|{_MONTH} (?:the )?{_DAY}")
 _DAYS_AHEAD = re.compile(rf"(\d+|{'|'.join(NUMBERS)}) days from (?:today|now)")
 _WEEKDAY = re.compile("|".join(WEEKDAYS))
+_WEEKDAY_OF_MONTH = re.compile(rf"({'|'.join(ORDINALS)}) ({_WEEKDAY.pattern}) \w\w ({_MONTH})")
 _EFFORT = re.compile(r"\bdays?\b")
-_CALLED_OFF = re.compile(r"cancel|forget|dropped|no longer|strike|don't do|not you", re.I)
-_HIGH = re.compile(r"urgent|critical|asap|client|executive|regulator|funding", re.I)
-_LOW = re.compile(r"minor|nice-to-have|hardly|nobody will|bottom", re.I)
+_CALLED_OFF = re.compile(r"cancel|forget|dropped|no longer|don't do|not you", re.I)
+_HIGH = re.compile(r"urgent|critical|top priority|client|executive|heavy fine", re.I)
+_LOW = re.compile(r"minor|nice-to-have|hardly|nobody will|low priority", re.I)
 
 
 class Guess(NamedTuple):
@@ -38,7 +41,8 @@ def read_inbox(inbox: tuple[str, ...]) -> dict[str, Guess]:
         header, _, body = message.partition(": ")
         if not (titles := QUOTED.findall(body)):
             continue
-        title, deadline = titles[0], _deadline(body, date.fromisoformat(_SENT.findall(header)[0]))
+        day = read_date(body, date.fromisoformat(SENT.findall(header)[0]))
+        title, deadline = titles[0], str(day or NO_DEADLINE)
         if _CALLED_OFF.search(body):
             found.pop(title, None)
         elif title in found and deadline != NO_DEADLINE:
@@ -50,16 +54,26 @@ def read_inbox(inbox: tuple[str, ...]) -> dict[str, Guess]:
     return found
 
 
-def _deadline(body: str, sent: date) -> str:
+def count_of(word: str) -> int:
+    return int(word) if word.isdigit() else NUMBERS.index(word)
+
+
+def read_date(body: str, sent: date) -> date | None:
+    if written := SENT.search(body):
+        return date.fromisoformat(written[0])
     if written := _CALENDAR_DATE.search(body):
         for year in (sent.year, sent.year + 1):
             with suppress(ValueError):  # 29 February
                 if (day := parser.parse(f"{written[0]} {year}").date()) >= sent:
-                    return str(day)
+                    return day
     if ahead := _DAYS_AHEAD.search(body):
-        days = int(ahead[1]) if ahead[1].isdigit() else NUMBERS.index(ahead[1])
-        return str(sent + timedelta(days))
+        return sent + timedelta(count_of(ahead[1]))
+    if nth := _WEEKDAY_OF_MONTH.search(body):
+        month = MONTHS.index(nth[3]) + 1
+        first = date(sent.year + (month < sent.month), month, 1 + 7 * ORDINALS.index(nth[1]))
+        return first + timedelta((WEEKDAYS.index(nth[2]) - first.weekday()) % 7)
     if weekday := _WEEKDAY.search(body):
         gap = WEEKDAYS.index(weekday[0]) - sent.weekday()
-        return str(sent + timedelta(gap + 7 if "next week" in body else gap % 7 or 7))
-    return NO_DEADLINE
+        weeks = ("next week" in body) + 2 * ("after next" in body)
+        return sent + timedelta(gap + 7 * weeks if weeks else gap % 7 or 7)
+    return None

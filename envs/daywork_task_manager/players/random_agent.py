@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from daywork.core.policy import Policy
 from daywork_task_manager.players.greedy import ready_tasks, unused_chore
-from daywork_task_manager.players.keyword_reader import QUOTED
+from daywork_task_manager.players.keyword_reader import MENTIONED
 from daywork_task_manager.tasks.drills import DRILLS
 from daywork_task_manager.world.rules import NO_DEADLINE, WEIGHTS
 
@@ -22,7 +22,7 @@ def random_agent(rng: Random) -> Policy:
         ]
         if seen.task_id in DRILLS:
             options += [{"command": "add", "title": unused_chore(titles)}, {"command": "list"}]
-        mentioned = dict.fromkeys(QUOTED.findall("\n".join(seen.inbox)))
+        mentioned = dict.fromkeys(map("".join, MENTIONED.findall("\n".join(seen.inbox))))
         options += [{"command": "add", "title": t} for t in mentioned if t not in titles]
         action = rng.choice(options or [{"command": "submit"}])
         if action["command"] == "add":

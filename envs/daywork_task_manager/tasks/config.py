@@ -41,13 +41,3 @@ class PlanConfig(Config):
         default=0.7, ge=0, le=1, description="How early deadlines fall: 0 is loose, 1 is tight"
     )
     today: Today | None = Field(default=None, description="The first day; left out, one is drawn")
-
-
-class BriefConfig(PlanConfig):
-    tasks: int = Field(default=8, ge=2, le=120, description="How many tasks there are")
-
-
-class LiveConfig(PlanConfig):
-    tasks: int = Field(
-        default=12, ge=5, le=120, description="How many tasks there are, later ones included"
-    )

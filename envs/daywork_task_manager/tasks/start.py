@@ -1,8 +1,7 @@
 """Builds the game of each task."""
 
 from daywork.core.game import Setup
-from daywork_task_manager.tasks.brief.game import BriefGame
-from daywork_task_manager.tasks.brief.writer import decoys_needed, write_brief
+from daywork_task_manager.tasks.brief.game import new_brief
 from daywork_task_manager.tasks.drills import DrillGame
 from daywork_task_manager.tasks.list_game import ListGame
 from daywork_task_manager.tasks.plan.game import PlanGame
@@ -21,8 +20,5 @@ def new_game(setup: Setup) -> ListGame:
             problem = plant(rng, config)
             return PlanGame(task, problem, measure(problem, config.strict))
         titles = draw_titles(rng, count)
-        return PlanGame(task, *generate(rng, config, titles, live=False, strict=config.strict))
-    titles = draw_titles(rng, count + decoys_needed(count))
-    problem, scale = generate(rng, config, titles[:count], live=task.id == "brief_live")
-    brief = write_brief(rng, problem, titles[count:], held_out=setup.split == "test")
-    return BriefGame(task, problem, scale, brief)
+        return PlanGame(task, *generate(rng, config, titles, strict=config.strict))
+    return new_brief(task, rng, config, held_out=setup.split == "test")

@@ -1,22 +1,27 @@
-// The brief's messages. A quoted title opens the editor, whether or not it is real work.
+// The brief's messages. A quoted title opens the editor, whether or not it is real work. Where
+// tasks go unquoted, the subject of one that is on the list does.
 
 import { button, h } from "../../shell/dom.js";
 
 export function inbox(messages, tasks, open) {
-  const listed = new Set(tasks.map((task) => task.title));
+  const listed = new Map(tasks.map(({ title }) => [title.toLowerCase(), title]));
+  const subjects = [...listed.keys()].filter((title) => /^[a-z]+ [a-z]+$/.test(title));
+  const mention = new RegExp(`(${['"[^"]*"', ...subjects].join("|")})`);
   const card = (message, number) => {
     const [, sender, body] = message.match(/^(?:([^:"]*): )?(.*)$/s);
-    const piece = (text, index) =>
-      index % 2
-        ? button(`quote ${number} ${index}`, `"${text}"`, () => open(text), {
-            class: ["quote", listed.has(text) && "listed"],
-          })
-        : text;
+    const piece = (text, index) => {
+      if (index % 2 === 0) return text;
+      const name = text.replaceAll('"', "");
+      const title = listed.get(name.toLowerCase());
+      return button(`quote ${number} ${index}`, text, () => open(title ?? name), {
+        class: ["quote", title && "listed"],
+      });
+    };
     return h(
       "li",
       {},
       h("small.muted", {}, sender),
-      h("p", {}, body.split(/"([^"]*)"/).map(piece)),
+      h("p", {}, body.split(mention).map(piece)),
     );
   };
   return [

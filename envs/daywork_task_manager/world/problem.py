@@ -67,6 +67,8 @@ class PlanProblem:
     switch_days: int = 0
     # The order that the problem was built around, if it was. No search is made for a better one.
     planted: tuple[int, ...] = ()
+    # Sets of jobs such that the best play finishes each before the next. See `brief/rounds.py`.
+    rounds: tuple[tuple[int, ...], ...] = ()
 
     @cached_property
     def dependents(self) -> list[list[int]]:

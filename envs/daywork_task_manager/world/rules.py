@@ -82,13 +82,15 @@ def _read_deadline(text: str) -> str:
 class TaskList:
     """Each edit is checked in full before anything changes."""
 
-    def __init__(self, rows: Iterable[TaskRow] = ()) -> None:
+    def __init__(self, rows: Iterable[TaskRow] = (), key: Callable[[str], str] = title_key) -> None:
+        # Titles with the same key name the same task.
+        self.key = key
         self.rows = list(rows)
-        self._by_key = {title_key(row["title"]): row for row in self.rows}
+        self._by_key = {self.key(row["title"]): row for row in self.rows}
         self._links = sum(len(row["depends_on"]) for row in self.rows)
 
     def get(self, title: str) -> TaskRow | None:
-        return self._by_key.get(title_key(title))
+        return self._by_key.get(self.key(title))
 
     def open_row(self, title: str) -> TaskRow:
         row = self._find(title, "task")
@@ -103,7 +105,7 @@ class TaskList:
         deadline: str | None,
         depends_on: list[str] | None,
     ) -> TaskRow:
-        key = title_key(title)
+        key = self.key(title)
         if not key:
             raise Refusal("the title is blank")
         if key in self._by_key:
@@ -142,7 +144,7 @@ class TaskList:
             raise Refusal(
                 f"{quoted(row['title'])} is a prerequisite of {quoted(dependent['title'])}"
             )
-        del self._by_key[title_key(title)]
+        del self._by_key[self.key(title)]
         self.rows.remove(row)
         self._links -= len(row["depends_on"])
         return row
@@ -153,7 +155,7 @@ class TaskList:
 
     def waiting_for(self, row: TaskRow) -> list[str]:
         """The titles of its prerequisites that are still open."""
-        return [t for t in row["depends_on"] if not self._by_key[title_key(t)]["completed"]]
+        return [t for t in row["depends_on"] if not self._by_key[self.key(t)]["completed"]]
 
     def leads_to(self, titles: list[str], goal: str) -> bool:
         """Whether `goal` is among these or their prerequisites. Titles are spelled as listed."""

@@ -31,7 +31,7 @@ def spelled(number: int) -> str:
 
 
 def plain_wordings(day: date, sent: date) -> list[Wording]:
-    """By the calendar, or counting from `sent`, which must be earlier."""
+    """By the calendar, or counting from `sent`, which must be earlier. The date is first."""
     gap = (day - sent).days
     slots = {
         "day": day.day,
@@ -54,20 +54,18 @@ def plain_wordings(day: date, sent: date) -> list[Wording]:
     return [Wording(kind, slots) for kind in kinds]
 
 
-def event_wordings(day: date, event: str, held: date) -> list[Wording]:
+def event_wordings(day: date, event: str, held: date, by_weekday: bool) -> list[Wording]:
     gap = (day - held).days
     side = "after" if gap > 0 else "before"
     kinds = []
     if gap == 0:
         kinds.append("event_day")
-    elif abs(gap) <= 7:
+    elif by_weekday and abs(gap) <= 7:
         kinds.append(f"weekday_{side}")
-    elif 7 < gap <= 14:
+    elif by_weekday and 7 < gap <= 14:
         kinds.append("second_weekday_after")
     if 2 <= abs(gap) <= 10:
         kinds.append(f"days_{side}")
-    if gap and _weeks_between(held, day) == 0:
-        kinds.append("event_week")
     slots = {"event": event, "weekday": WEEKDAYS[day.weekday()], "n": spelled(abs(gap))}
     return [Wording(kind, slots) for kind in kinds]
 

@@ -5,16 +5,22 @@ from typing import NamedTuple
 
 from daywork.core.game import Mistake
 from daywork_task_manager.tasks.brief.dates import with_weekday
-from daywork_task_manager.tasks.brief.writer import Brief, Statement
+from daywork_task_manager.tasks.brief.outbox import Statement
+from daywork_task_manager.tasks.brief.titles import subject_key
+from daywork_task_manager.tasks.brief.writer import Brief
 from daywork_task_manager.world.problem import Job, PlanProblem
-from daywork_task_manager.world.rules import TaskRow, quoted, title_key
+from daywork_task_manager.world.rules import TaskRow, quoted
 
 _OWNERSHIP = ("ask", "theirs", "hand_over", "cancel", "done", "chatter")
 _STATED_BY = {
     "priority": ("Low", "Normal", "High"),
-    "deadline": ("deadline", "no_deadline", "new_deadline", "put_back", "brought_forward"),
+    "deadline": (
+        "deadline", "no_deadline", "new_deadline", "put_back", "brought_forward", "event_moved",
+        "all_later", "all_earlier", "later_if", "earlier_if", "yes", "no", "later_if_before",
+        "withdraw",
+    ),
     "depends_on": ("needs", "link"),
-}
+}  # fmt: skip
 _WHY_NO_WORK = {
     "theirs": "it was someone else's",
     "cancel": "it had been called off",
@@ -33,17 +39,14 @@ class Evidence(NamedTuple):
     def on(self, title: str, kinds: tuple[str, ...]) -> list[Statement]:
         """Oldest first."""
         day = self.problem.news[self.news_read - 1].day if self.news_read else 0
-        said = self.brief.statements.get(title_key(title), ())
-        return sorted(each for each in said if each.kind in kinds and each.time < day + 1)
+        said = self.brief.statements.get(subject_key(title), ())
+        return [each for each in said if each.kind in kinds and each.day <= day]
 
     def cite(self, statements: list[Statement]) -> str:
         cited = ""
-        for time, sender, _, sentence in statements:
-            sent = with_weekday(self.problem.date_of(int(time // 1)))
+        for day, sender, _, sentence in statements:
+            sent = with_weekday(self.problem.date_of(day))
             cited += f" {sender} wrote on {sent}: “{sentence}”"
-            for event, held in self.brief.events.items():
-                if event in sentence:
-                    cited += f" The date of {event} was {with_weekday(held)}."
         return cited
 
     def request_for(self, title: str) -> str:
@@ -74,8 +77,7 @@ def wrong_facts(row: TaskRow, job: Job, fields: list[str], evidence: Evidence) -
     for field in fields:
         name, entered, meant = facts[field]
         stated = evidence.on(job.title, _STATED_BY[field])
-        # Prerequisites add up, while the last word on anything else overrides the rest.
-        cited = evidence.cite(stated if field == "depends_on" else stated[-1:])
+        cited = evidence.cite(stated)
         yield Mistake(
             f"wrong {name}",
             f"The {name} of {quoted(row['title'])} should have been {meant}, not {entered}."
@@ -84,11 +86,14 @@ def wrong_facts(row: TaskRow, job: Job, fields: list[str], evidence: Evidence) -
         )
 
 
-def capture(judged: int, wrong: int) -> str:
+def capture(judged: int, wrong: int, strictness: int) -> str:
     if not judged:
         return "Capture is 0: no real task was completed, so no entry was checked."
+    share = f"{judged - wrong} / {judged}"
+    if strictness > 1:
+        share = f"({share})^{strictness}"
     return (
-        f"Capture is {judged - wrong} / {judged}: the share of the completed tasks' priorities, "
+        f"Capture is {share}: the share of the completed tasks' priorities, "
         "deadlines and prerequisites that were entered exactly."
     )
 

@@ -1,32 +1,43 @@
 """The briefs, where the agent enters the work from prose before doing it."""
 
 from collections.abc import Iterator
+from random import Random
 from typing import TYPE_CHECKING
 
 from daywork.core.game import Mistake, Move
 from daywork.core.spec import Task
-from daywork_task_manager.tasks import text
 from daywork_task_manager.tasks.brief import explain
+from daywork_task_manager.tasks.brief.config import BriefConfig, LiveConfig, as_one_round
 from daywork_task_manager.tasks.brief.dates import with_weekday
-from daywork_task_manager.tasks.brief.writer import Brief
+from daywork_task_manager.tasks.brief.rules import rules
+from daywork_task_manager.tasks.brief.titles import subject_key
+from daywork_task_manager.tasks.brief.writer import Brief, write_brief
 from daywork_task_manager.tasks.plan.explain import as_if_last
 from daywork_task_manager.tasks.plan.game import PlanningGame
-from daywork_task_manager.tasks.plan.score import CostScale
+from daywork_task_manager.tasks.plan.generator import ATTEMPTS
+from daywork_task_manager.tasks.plan.score import CostScale, measure
 from daywork_task_manager.world.problem import Job, PlanProblem
-from daywork_task_manager.world.rules import TaskList, TaskRow, quoted, title_key
+from daywork_task_manager.world.rules import TaskList, TaskRow, quoted
 
 if TYPE_CHECKING:
     from daywork_task_manager.models import TaskManagerAction
 
 FACTS_A_TASK = 3
 MADE_UP_DAYS = 1
+_ALWAYS_MATTERS_ABOVE = 12
 
 
 class BriefGame(PlanningGame):
     """An entry is judged only once completed, so rewards cannot test a guess."""
 
-    def __init__(self, task: Task, problem: PlanProblem, scale: CostScale, brief: Brief) -> None:
-        super().__init__(task, problem, scale, TaskList())
+    def __init__(
+        self, task: Task, problem: PlanProblem, scale: CostScale, brief: Brief, config: LiveConfig
+    ) -> None:
+        super().__init__(task, problem, scale, TaskList(key=subject_key))
+        self._config = config
+        # Each change may call for an update, and a change to many tasks for several.
+        spare_changes = max(0, config.changes - LiveConfig.model_fields["changes"].default)
+        self.max_steps += len(problem.news) * spare_changes * (1 + 2 * config.bulk)
         self.inbox = list(brief.opening)
         self._brief = brief
         self._facts_judged = self._facts_wrong = 0
@@ -35,7 +46,7 @@ class BriefGame(PlanningGame):
         self._wasted: list[tuple[TaskRow, explain.Evidence]] = []
 
     def rules(self) -> str:
-        return text.LIVE_RULES if self.problem.news else text.BRIEF_RULES
+        return rules(self._config, live=bool(self.problem.news))
 
     def apply(self, action: "TaskManagerAction") -> Move:
         move = super().apply(action)
@@ -48,11 +59,11 @@ class BriefGame(PlanningGame):
 
     def mistakes(self, row: TaskRow, job: Job) -> list[str]:
         """The fields in which this entry differs from the real job."""
-        true_after = {title_key(self.problem.jobs[index].title) for index in job.after}
+        true_after = {subject_key(self.problem.jobs[index].title) for index in job.after}
         right = {
             "priority": row["priority"] == job.priority,
             "deadline": row["deadline"] == self.problem.deadline(job),
-            "depends_on": set(map(title_key, row["depends_on"])) == true_after,
+            "depends_on": set(map(subject_key, row["depends_on"])) == true_after,
         }
         return [field for field, is_right in right.items() if not is_right]
 
@@ -98,11 +109,14 @@ class BriefGame(PlanningGame):
 
     def factors(self) -> dict[str, float]:
         factors = super().factors()
-        factors["capture"] = 1 - self._facts_wrong / self._facts_judged if self._facts_judged else 0
+        share = 1 - self._facts_wrong / self._facts_judged if self._facts_judged else 0
+        factors["capture"] = share**self._config.strictness
         return factors
 
     def figures(self) -> dict[str, float]:
+        power = self._config.strictness
         return super().figures() | {
+            **({"strictness": power} if power > 1 else {}),
             "made_up": self.scorer.made_up,
             "facts_checked": self._facts_judged,
             "facts_wrong": self._facts_wrong,
@@ -110,7 +124,7 @@ class BriefGame(PlanningGame):
 
     def explain_factors(self) -> Iterator[str]:
         yield from super().explain_factors()
-        yield explain.capture(self._facts_judged, self._facts_wrong)
+        yield explain.capture(self._facts_judged, self._facts_wrong, self._config.strictness)
 
     def explain_mistakes(self) -> Iterator[Mistake]:
         yield from super().explain_mistakes()
@@ -142,7 +156,19 @@ class BriefGame(PlanningGame):
 
     def settle(self) -> None:
         self.scorer.open_entries = self.counts["tasks_added"] - self.counts["tasks_completed"]
-        if not self.scorer.left and self.progress.open:
-            # The episode ended before these were cancelled, so their entries are no fault.
-            self.scorer.open_entries = len(self.made_up_rows())
         super().settle()
+
+
+def new_brief(
+    task: Task, rng: Random, settings: BriefConfig | LiveConfig, held_out: bool
+) -> BriefGame:
+    """One in which the order matters, if the settings allow that."""
+    config = settings if isinstance(settings, LiveConfig) else as_one_round(settings)
+    for _ in range(ATTEMPTS):
+        problem, brief = write_brief(rng, config, held_out, live=config is settings)
+        # In a large problem the order always matters, so a margin needs no random orders.
+        large = bool(config.margin) and config.tasks > _ALWAYS_MATTERS_ABOVE
+        scale = measure(problem, strict=large)
+        if large or scale.typical > scale.reference:
+            break
+    return BriefGame(task, problem, scale._replace(margin=config.margin), brief, config)

@@ -83,8 +83,7 @@ def completeness(scorer: Scorer) -> str:
 
 def reference_order(problem: PlanProblem, scorer: Scorer) -> str:
     titles = ", ".join([quoted(problem.jobs[index].title) for index in scorer.scale.charges])
-    how = ", planned anew at each message," if problem.news else ""
-    return f"The reference order{how} is {titles}."
+    return f"The reference order is {titles}."
 
 
 def dearest_first(scorer: Scorer, indices: Iterable[int]) -> list[int]:

@@ -12,7 +12,7 @@ from daywork_task_manager.tasks.list_game import ListGame
 from daywork_task_manager.tasks.plan import explain, wording
 from daywork_task_manager.tasks.plan.score import CostScale, Scorer
 from daywork_task_manager.world.problem import WEEK, Job, PlanProblem, Progress
-from daywork_task_manager.world.rules import TaskList, TaskRow, new_row, quoted, title_key
+from daywork_task_manager.world.rules import TaskList, TaskRow, new_row, quoted
 
 if TYPE_CHECKING:
     from daywork_task_manager.models import TaskManagerAction
@@ -29,12 +29,12 @@ class PlanningGame(ListGame):
         self.problem = problem
         self.progress = Progress(problem)
         self.scorer = Scorer(self.progress, scale)
-        self._index_of = {title_key(job.title): index for index, job in enumerate(problem.jobs)}
+        self._index_of = {tasks.key(job.title): index for index, job in enumerate(problem.jobs)}
         self._closed = False
 
     def open_job(self, row: TaskRow) -> int | None:
         """The index of the real work that this entry stands for, if there is any."""
-        index = self._index_of.get(title_key(row["title"]))
+        index = self._index_of.get(self.tasks.key(row["title"]))
         return index if index in self.progress.open else None
 
     def do_job(self, row: TaskRow, index: int) -> str:
@@ -132,7 +132,7 @@ class PlanGame(PlanningGame):
         return super().apply(action)
 
     def complete(self, row: TaskRow) -> str:
-        said = self.do_job(row, self._index_of[title_key(row["title"])])
+        said = self.do_job(row, self._index_of[self.tasks.key(row["title"])])
         self.settle()
         if "prices" in row:
             said += f" It cost {text.amount(self.progress.last_cost)}."

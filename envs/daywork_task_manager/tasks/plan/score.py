@@ -25,9 +25,13 @@ def plan_ahead(progress: Progress) -> list[int]:
     """The best order for the open jobs, knowing nothing of the news to come."""
     if progress.problem.planted:
         return [index for index in progress.problem.planted if index in progress.open]
-    indices = list(progress.open)
-    plan = search.best_order(subproblem(progress.open, progress.day))
-    return [indices[position] for position in plan.order]
+    jobs = progress.open
+    rounds = ({i: jobs[i] for i in each if i in jobs} for each in progress.problem.rounds)
+    first = next(filter(None, rounds), jobs)
+    indices = list(first)
+    plan = search.best_order(subproblem(first, progress.day))
+    # In a problem with rounds, a prerequisite always has the lower index.
+    return [indices[position] for position in plan.order] + sorted(jobs.keys() - first.keys())
 
 
 def strict_scale(reference: float, charges: dict[int, float]) -> CostScale:

@@ -43,13 +43,17 @@ def _exact_order(jobs: Sequence[Job]) -> list[int]:
         return []
     duration, weight, due = columns(jobs)
     needs = np.array([sum(1 << index for index in job.after) for job in jobs])
+    fee = np.array([0 if job.due is None else job.fee for job in jobs])
     finish = np.zeros(1)
     for days in duration:
         finish = np.concatenate((finish, finish + days))
     least = np.zeros(len(finish))
     last = np.zeros(len(finish), np.intp)
     for sets, members, rests in _layers(len(jobs)):
-        cost = least[rests] + weight[members] * np.maximum(finish[sets] - due[members], 0)
+        late = np.maximum(finish[sets] - due[members], 0)
+        cost = least[rests] + weight[members] * late
+        if fee.any():
+            cost += fee[members] * (late > 0)
         cost[needs[members] & ~rests != 0] = np.inf
         best = cost.argmin(axis=0), np.arange(len(sets))
         least[sets], last[sets] = cost[best], members[best]
