@@ -37,7 +37,8 @@ def compiled(pattern, held_out):
     slots = {
         **dict.fromkeys(["task", "other", "name"], task),
         **dict.fromkeys(["day", "year"], r"\d+"),
-        **dict.fromkeys(["who", "n", "paper"], r"\w+"),
+        **dict.fromkeys(["n", "paper"], r"\w+"),
+        "who": "|".join(words["colleagues"]),
         **dict.fromkeys(["event", "anchor"], "|".join(words["events"])),
         **dict.fromkeys(["date", "group"], '[^.?"]+?'),
         "party": "|".join(words["parties"]),
