@@ -33,6 +33,7 @@ _PLANNING = (
         "medium",
         24,
         config=LadderConfig,
+        verbs=("complete", "list", "submit"),
         levels=LEVELS,
     ),
     _planning(
