@@ -39,8 +39,8 @@ def _reading(config: LiveConfig) -> list[str]:
             "words counts. Not every task mentioned is yours."
         ]
     said.append(
-        "A later message overrides an earlier one. Relative dates count from the day the message "
-        "was sent. Weeks run Monday to Sunday."
+        "A later message overrides an earlier one, and moves of a deadline add up. Relative dates "
+        "count from the day the message was sent. Weeks run Monday to Sunday."
     )
     if config.events:
         said.append(
