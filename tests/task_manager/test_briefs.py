@@ -244,6 +244,11 @@ def test_the_largest_brief_can_be_read_across_years():
     check_readable("test", seed=0, config={"tasks": 120, "tightness": 0, "updates": 0})
 
 
+def test_a_round_is_added_once_there_are_too_many_tasks_for_one():
+    games = [start(config={"tasks": tasks, "rounds": 1})[1] for tasks in (12, 13)]
+    assert [len(game.problem.rounds) for game in games] == [1, 2]
+
+
 def test_the_splits_share_no_pattern_and_no_slot_word():
     train, test = phrases(False), phrases(True)
     assert list(train) == list(test)

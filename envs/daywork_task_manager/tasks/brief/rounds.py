@@ -81,7 +81,7 @@ class Rounds:
         self.tasks, self.decoys = items[: config.tasks], items[config.tasks :]
         several = live and (config.rounds > 1 or config.tasks > EXACT_UP_TO)
         kept = config.tasks - config.tasks // 8 * several
-        count = min(kept, max(config.rounds, ceil(kept / EXACT_UP_TO))) if several else 1
+        count = min(kept, max(2, config.rounds, ceil(kept / EXACT_UP_TO))) if several else 1
         self.members: list[list[Item]] = [[] for _ in range(count)]
         for index, item in enumerate(self.tasks):
             item.index = index

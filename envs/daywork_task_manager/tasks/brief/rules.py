@@ -6,7 +6,8 @@ from daywork_task_manager.tasks.config import FLAWED_PLAN_CEILING, PASS_SCORE
 
 
 def rules(config: LiveConfig, live: bool) -> str:
-    if config.plain and config.margin and not (live or config.changes or config.dependencies):
+    more = live or config.changes or config.events or config.dependencies or config.late_fee
+    if config.plain and config.margin and not more:
         return _shortest(config)
     return "\n".join(
         [
@@ -21,12 +22,11 @@ def rules(config: LiveConfig, live: bool) -> str:
 
 
 def _shortest(config: LiveConfig) -> str:
-    fee = f" + {config.late_fee} a late task" if config.late_fee else ""
     return (
-        "Add only your own tasks (title, deadline), then complete them in the order that is least "
-        f"late. Each takes its days. Score = {config.margin} / ({config.margin} + 2 x days late"
-        f"{fee} over the best order) x share of fields right{_power(config)}; {PASS_SCORE} passes. "
-        f"Missing or extra tasks keep it under {FLAWED_PLAN_CEILING}."
+        "Add only your own tasks (title, deadline), then complete them in the least late order. "
+        f"Score = {config.margin} / ({config.margin} + 2 x avoidable days late) x share of "
+        f"fields right{_power(config)}; {PASS_SCORE} passes. Missing or extra tasks keep it under "
+        f"{FLAWED_PLAN_CEILING}."
     )
 
 

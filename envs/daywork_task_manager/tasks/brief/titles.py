@@ -39,7 +39,8 @@ def _corrected(word: str) -> str:
     known = _vocabulary()
     if word in known or len(word) < 4:
         return word
-    return next(iter(get_close_matches(re.sub("ies$", "y", word), known, 1, _SIMILARITY)), word)
+    alike = [each for each in known if each[0] == word[0] and abs(len(each) - len(word)) <= 2]
+    return next(iter(get_close_matches(re.sub("ies$", "y", word), alike, 1, _SIMILARITY)), word)
 
 
 def _subject(words: list[str]) -> str | None:
