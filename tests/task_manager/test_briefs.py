@@ -137,7 +137,7 @@ class Reader:
             self.shift(*self.asked.pop(slots["party"].lower()))
         elif kind == "later_if_before":
             self.shift([task], days * (self.events[event] < self.day(slots["date"], sent)))
-        elif kind in ("needs", "link"):
+        elif kind in ("needs", "also_needs", "link"):
             task["after"].add(other)
         elif kind == "duration":
             task["duration"] = number(slots["span"].split()[0])

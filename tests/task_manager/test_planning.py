@@ -70,7 +70,7 @@ def test_a_prerequisite_counts_at_any_depth():
 def test_a_plan_cannot_be_edited():
     env, _ = start(instance=TOY)
     for command in ("add", "update", "delete"):
-        assert "cannot be edited" in env.step({"command": command, "title": "B"}).error
+        assert "complete" in env.step({"command": command, "title": "B"}).error
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ _STATED_BY = {
         "all_later", "all_earlier", "later_if", "earlier_if", "yes", "no", "later_if_before",
         "withdraw",
     ),
-    "depends_on": ("needs", "link"),
+    "depends_on": ("needs", "also_needs", "link"),
 }  # fmt: skip
 _WHY_NO_WORK = {
     "theirs": "it was someone else's",

@@ -149,7 +149,9 @@ class _Writer:
                 self._agenda.append(partial(self._link, item, other))
             else:
                 slots = {"task": item.name, "other": out.name(other, item.owner)}
-                said.append(out.state([item], item.owner, "also_needs" if said else "needs", **slots))
+                said.append(
+                    out.state([item], item.owner, "also_needs" if said else "needs", **slots)
+                )
         return said
 
     def _link(self, item: Item, other: Item) -> None:

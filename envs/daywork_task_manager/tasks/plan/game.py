@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from math import prod
 from typing import TYPE_CHECKING, Any
 
-from daywork.core.errors import Refusal
-from daywork.core.game import Mistake, Move, Verdict
+from daywork.core.game import Mistake, Verdict
 from daywork.core.spec import Task
 from daywork_task_manager.tasks import text
 from daywork_task_manager.tasks.list_game import ListGame
@@ -15,7 +14,7 @@ from daywork_task_manager.world.problem import WEEK, Job, PlanProblem, Progress
 from daywork_task_manager.world.rules import TaskList, TaskRow, new_row, quoted
 
 if TYPE_CHECKING:
-    from daywork_task_manager.models import TaskManagerAction
+    pass
 
 
 class PlanningGame(ListGame):
@@ -125,11 +124,6 @@ class PlanGame(PlanningGame):
             fields["switch_days"] = self.problem.switch_days
             fields["project"] = self.progress.project or None
         return fields
-
-    def apply(self, action: "TaskManagerAction") -> Move:
-        if action.command in ("add", "update", "delete"):
-            raise Refusal("this list cannot be edited; use complete")
-        return super().apply(action)
 
     def complete(self, row: TaskRow) -> str:
         said = self.do_job(row, self._index_of[self.tasks.key(row["title"])])
