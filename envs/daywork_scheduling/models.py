@@ -137,6 +137,9 @@ class SchedulingObservation(DayworkObservation):
     instance: dict[str, Any] | None = Field(
         default=None, description="The caller's own problem, if one is being played"
     )
-    objective: int | None = Field(default=None, description="The cost of an instance or a rota")
+    objective: int | None = Field(default=None, description="The roster's cost, where it has one")
+    prices: dict[str, dict[str, list[int | None]]] = Field(
+        default_factory=dict, description="By employee and skill, one a day; null on a day off"
+    )
     rota: Rota | None = Field(default=None, description="The problem, on `task_rota`")
     patterns: dict[str, str] = Field(default_factory=dict, description="Its lines so far, by id")

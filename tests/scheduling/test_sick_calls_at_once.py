@@ -15,6 +15,11 @@ TASK = "task_disrupted"
 LEVELS = (1, 2, 4, 5, 6, 7, 8, 9, 10)
 
 
+def cost(seen):
+    held = [each for each in seen.shifts if each.assigned_employee_id]
+    return sum(seen.prices[s.assigned_employee_id][s.required_skill][s.day] or 0 for s in held)
+
+
 @given(seed=st.integers(0, 10**6), data=st.data())
 def test_the_planted_repair_breaks_no_rule_at_any_settings(start, finish, seed, data):
     employees, days = data.draw(st.integers(9, 14)), data.draw(st.integers(4, 14))
@@ -28,6 +33,7 @@ def test_the_planted_repair_breaks_no_rule_at_any_settings(start, finish, seed, 
         "rotation": data.draw(st.integers(0, 3)),
         "uneven_trades": data.draw(st.booleans()),
         "half_hours": data.draw(st.booleans()),
+        "priced": data.draw(st.booleans()),
     }
     env, seen = start(TASK, seed, config=config)
     assert [each.violation_type for each in seen.conflicts] == ["unavailable"] * config[
@@ -45,15 +51,22 @@ def test_the_observation_gives_the_breakdown_and_that_the_score(start, finish, l
     seen, _ = finish(env, first, player(Random(0)))
     figures, exact = seen.grade.breakdown, level > 1
     assert not seen.metrics.hard_violations
+    if "par" in figures:
+        assert (seen.conflicts, seen.unassigned_shifts, figures["cost"]) == ([], [], cost(seen))
+        assert seen.score == pytest.approx(
+            0.2 + 0.8 * min(1, figures["par"] / cost(seen)) ** 8, abs=1e-6
+        )
+        return
     soft = sum(each.employee_id is not None for each in seen.conflicts)
     wrong_hours = sum(e.assigned_hours != first.employees[0].assigned_hours for e in seen.employees)
     assert figures["faults_left"] == len(seen.unassigned_shifts) + soft + exact * wrong_hours
-    assert figures["changes_made"] == sum(
-        each not in first.assignments for each in seen.assignments
-    )
-    share = max(0, 1 - figures["faults_left"] / figures["faults_at_start"])
-    extra = max(0, figures["changes_made"] - figures["changes_needed"])
-    score = max(0, share ** figures["power"] - 0.05 * extra)
+    share = max(0, 1 - figures["faults_left"] / figures["faults_at_start"]) ** figures["power"]
+    if first.prices:
+        score = 0.2 * share
+    else:
+        made = sum(each not in first.assignments for each in seen.assignments)
+        assert figures["changes_made"] == made
+        score = max(0, share - 0.05 * max(0, made - figures["changes_needed"]))
     assert seen.score == pytest.approx(score, abs=1e-6)
     assert bool(seen.grade.mistakes) == (score < 1)
 
@@ -74,11 +87,35 @@ def test_the_repair_that_is_told_scores_one(start, level):
     assert [env.step(action) for action in actions][-1].score == 1
 
 
-@pytest.mark.parametrize(("level", "shown"), [(5, True), (6, False)])
-def test_the_count_of_changes_is_shown_only_up_to_level_5(start, level, shown):
-    env, seen = start(TASK, level=level, view="text")
-    needed = env.step(SUBMIT).grade.breakdown["changes_needed"]
-    assert (f"beyond {needed:g}." in seen.text) == shown
+def test_the_count_of_changes_is_shown_where_it_is_scored(start):
+    env, seen = start(TASK, level=5, view="text")
+    assert f"beyond {env.step(SUBMIT).grade.breakdown['changes_needed']:g}." in seen.text
+
+
+def test_the_board_shows_every_price(start):
+    text, seen = start(TASK, level=10, view="text")[1].text, start(TASK, level=10)[1]
+    shown = {}
+    for person, skill, row in re.findall(r"^(emp\d+) (\w+) ([-\d |]+)$", text, re.M):
+        cells = row.replace("|", "").split()
+        shown.setdefault(person, {})[skill] = [None if c == "-" else int(c) for c in cells]
+    assert shown == seen.prices
+    assert f"Cost {cost(seen)}." in text
+
+
+@pytest.mark.parametrize("over", [0, 40])
+def test_par_touches_only_the_score_of_a_full_repair_which_ends_the_episode(start, over):
+    (env, seen), (twin, _) = start(TASK, level=7), start(TASK, level=7)
+    env.episode.game._par -= over
+    best = oracle(twin.episode.game)
+    while not seen.done:
+        action = best()
+        seen, other = env.step(action), twin.step(action)
+        assert seen.objective == cost(seen)
+        assert seen.done or seen.score == other.score < 0.2
+    par = cost(seen) - over
+    assert seen.grade.breakdown == {"cost": cost(seen), "par": par}
+    assert seen.score == pytest.approx(0.2 + 0.8 * (par / cost(seen)) ** 8, abs=1e-6)
+    assert list(seen.grade.mistakes) == ["cost over par"] * bool(over)
 
 
 def test_hours_that_cannot_be_equal_are_refused(start):
@@ -93,7 +130,7 @@ def test_hours_that_cannot_be_equal_are_refused(start):
         ("task_hard", None, 0.84, 1),
         (TASK, None, 0.87, 1),
         (TASK, 5, 0.1, 0.5),
-        (TASK, 10, 0.1, 0.3),
+        (TASK, 10, 0.02, 0.3),
     ],
 )
 def test_the_heuristic_is_strong_until_the_high_levels(start, finish, task, level, least, most):

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-from itertools import product
+from itertools import combinations, product
 from random import Random
 
 from daywork.core.policy import Policy
@@ -10,6 +10,7 @@ from daywork_scheduling.models import SchedulingObservation
 from daywork_scheduling.players.actions import SUBMIT, Action, assign, remove, swap
 from daywork_scheduling.players.observed import problem_seen
 from daywork_scheduling.players.rota import on_rota, paced_lines
+from daywork_scheduling.tasks.disrupted.prices import Prices, price_of
 from daywork_scheduling.world.cost import request_costs
 from daywork_scheduling.world.problem import HOUR, Shift
 from daywork_scheduling.world.roster import Handover, Roster
@@ -35,7 +36,10 @@ def heuristic(rng: Random) -> Policy:
                 published[:] = published or (roster.fewest_minutes, roster.most_minutes)
                 # On exact hours, passing a fault along often brings it to someone who can clear it.
                 fewest, most = published
-                _mend(roster, fewest, most, price=-0.01 if fewest == most else 1)
+                _mend(roster, fewest, most, -0.01 if fewest == most else 1, seen.prices)
+                if seen.prices:
+                    _cheapen(roster, seen.prices)
+                    _mend(roster, fewest, most, -0.01, seen.prices)
             elif problem.soft_cover:
                 _fill_lines(roster)
             else:
@@ -88,10 +92,10 @@ def _fill(roster: Roster) -> None:
                 roster.assign(row, shift)
     if roster.places <= MOST_PLACES_MENDED:
         mean = sum(shift.minutes * shift.headcount for shift in roster.shifts) // len(roster.rows)
-        _mend(roster, mean - 2 * HOUR, mean + 2 * HOUR, price=0)
+        _mend(roster, mean - 2 * HOUR, mean + 2 * HOUR, price=0, prices={})
 
 
-def _mend(roster: Roster, fewest: int, most: int, price: float) -> None:
+def _mend(roster: Roster, fewest: int, most: int, price: float, prices: Prices) -> None:
     """Makes the best handover of a shift in trouble, with the best one that its taker can pass on.
 
     `price` is that of one change. Where hours must be exact, a near miss is as bad as any.
@@ -112,7 +116,8 @@ def _mend(roster: Roster, fewest: int, most: int, price: float) -> None:
         roster.carry_out(chain)
         after = damage(rows)
         roster.take_back(chain)
-        return before - after - price * len(chain)
+        dearer = _extra_cost(prices, chain) if prices else 0
+        return before - after - price * len(chain) - dearer / 1000
 
     def chains(shift: Shift, giver: EmployeeRow | None) -> Iterator[list[Handover]]:
         for taker in (row for row in able[shift] if not row.holds(shift)):
@@ -138,6 +143,29 @@ def _mend(roster: Roster, fewest: int, most: int, price: float) -> None:
                 if gain(best) > 0:
                     roster.carry_out(best)
                     break
+
+
+def _extra_cost(prices: Prices, chain: list[Handover]) -> int:
+    return sum(
+        sign * price_of(prices, row.employee.id, shift)
+        for shift, giver, taker in chain
+        for sign, row in ((-1, giver), (1, taker))
+        if row
+    )
+
+
+def _cheapen(roster: Roster, prices: Prices) -> None:
+    """Trades two shifts of one length wherever that saves and breaks nothing more."""
+    able = _able(roster)
+    for _, (one, other) in product(range(2), combinations(list(roster.holders), 2)):
+        first, second = roster.holders[one][0], roster.holders[other][0]
+        if one.minutes == other.minutes and first in able[other] and second in able[one]:
+            trade = [Handover(one, first, second), Handover(other, second, first)]
+            if _extra_cost(prices, trade) < 0:
+                before = roster.hard_count, roster.personal_soft_count()
+                roster.carry_out(trade)
+                if roster.hard_count > before[0] or roster.personal_soft_count() > before[1]:
+                    roster.take_back(trade)
 
 
 def _fill_lines(roster: Roster) -> None:

@@ -12,6 +12,7 @@ from time import monotonic
 from daywork_scheduling.own.game import InstanceGame
 from daywork_scheduling.players.actions import SUBMIT, Action, assign, remove, swap
 from daywork_scheduling.players.rota import next_planted_line
+from daywork_scheduling.tasks.disrupted.priced import PricedGame
 from daywork_scheduling.tasks.game import RosterGame
 from daywork_scheduling.tasks.rota.game import RotaGame
 from daywork_scheduling.world.problem import Assignment
@@ -56,6 +57,11 @@ def _next_action(game: RosterGame) -> Action:
     roster = game.roster
     wanted = [(roster.rows[employee], shift) for employee, shift in game.solution()]
     missing = [(row, shift) for row, shift in wanted if not row.holds(shift)]
+    if isinstance(game, PricedGame) and len(missing) > 1:
+        # A full repair ends the episode, so one sick call is kept for last.
+        sick = (s for _, s in missing for r in roster.holders.get(s, ()) if s in r.illegal)
+        last = next(sick, None)
+        missing = [(row, shift) for row, shift in missing if shift is not last]
     right = set(wanted)
     misplaced = {
         shift: holder

@@ -97,8 +97,8 @@ class DisruptedConfig(_AllRulesConfig):
         default=False, description="With sick_calls: repairs trade shifts of unequal length"
     )
     half_hours: bool = Field(default=False, description="With sick_calls: lengths go by half hours")
-    shows_count: bool = Field(
-        default=True, description="With sick_calls: the rules give the known repair's changes"
+    priced: bool = Field(
+        default=False, description="With sick_calls: the roster's cost is scored, not its changes"
     )
 
     @model_validator(mode="after")

@@ -94,7 +94,19 @@ function cell(scene, employee, day) {
     offered
       ? button(`slot ${employee.id}`, off ? "off" : "+", () => moves.give(picked, employee), offer)
       : off && !shifts.length && "off",
+    prices(scene, employee, day),
   );
+}
+
+/** The price of each of the person's skills on that day. */
+function prices({ roster, picked }, employee, day) {
+  const priced = employee.skills
+    .map((skill) => ({ skill, price: roster.priceOf(employee, skill, day.index) }))
+    .filter(({ price }) => price);
+  const shift = picked?.shift?.day === day.index ? picked.shift : null;
+  const entry = ({ skill, price }) =>
+    h(skill === shift?.required_skill ? "mark" : "span", {}, `${words(skill)} ${price}`);
+  return priced.length > 0 && h("div.prices.muted", { title: "Prices" }, priced.map(entry));
 }
 
 function moveAmongSlots(event) {

@@ -31,6 +31,7 @@ export function readRoster(observation, movedId) {
     days: dayNames(observation).map((name, index) => ({ name, index })),
     moved: shifts.get(movedId),
     open: inOrder.filter((shift) => unassigned.has(shift.id)),
+    priceOf: (employee, skill, day) => observation.prices?.[employee.id]?.[skill]?.[day],
     when: (shift) => (timed ? hours(shift) : shift.period),
     hueOf: (period) => HUES[periods.indexOf(period) % HUES.length],
     shiftsOf: (employee, day) =>

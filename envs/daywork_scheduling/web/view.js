@@ -14,7 +14,9 @@ const NOTES = {
   instance: "The score is where the roster's cost falls among the reference costs.",
   task_easy: "The score grows with each shift that is covered without a conflict.",
   task_disrupted:
-    "The score grows with the damage repaired, and falls with each change beyond those needed.",
+    "The score grows with the damage repaired, and falls with each change beyond those needed. " +
+    "Where there are prices, the cost counts instead: the first full repair ends the episode " +
+    "and scores 1 at par, and anything less scores under 0.2.",
   task_rota:
     "A rota scores at most 0.1 until it is legal. Then its cost decides: 1 at par, which is " +
     "shown at the end, and about a half at 10% over.",

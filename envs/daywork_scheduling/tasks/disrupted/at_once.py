@@ -19,15 +19,12 @@ SHARE_POWER = 4
 
 
 class AtOnceGame(RosterGame):
-    def __init__(
-        self, settings: TaskSettings, roster: Roster, repair: list[Assignment], shows_count: bool
-    ) -> None:
+    def __init__(self, settings: TaskSettings, roster: Roster, repair: list[Assignment]) -> None:
         super().__init__(roster, settings, repair)
         self._rewards = DenseRewards(set(), floored=True)
         self._rewards.add_conflicts(list(roster.violations.values()))
         self._changes = Changes(roster)
         self._changes_needed = sum(self._changes.published[s] != e for e, s in repair)
-        self._shows_count = shows_count
         # What everyone must work, where S1 applies.
         self._minutes = roster.most_minutes if "S1" in roster.rules else None
         self._power = SHARE_POWER if self._minutes else 1
@@ -42,27 +39,31 @@ class AtOnceGame(RosterGame):
             faults += f"; a person whose hours are not {exact}, leaving out such shifts"
         if soft := [rule for rule in ("S2", "S3", "S4") if rule in roster.rules]:
             faults += f"; each breach of {', '.join(soft)}"
-        if self._shows_count:
-            allowed = str(self._changes_needed)
-        else:
-            allowed = "the number in a known full repair, which is not shown"
-        score = f"1 - faults left/{self._faults_at_start}"
-        if self._minutes:
-            score = f"({score})^{self._power}"
-        if self._changes_needed < len(roster.shifts):
-            score += (
-                f", less {EXTRA_CHANGE_COST} for each change beyond {allowed}. A change is a "
-                "shift whose holder is not the one it had at the start"
-            )
         return (
             f"Some staff are off sick. Repair the roster.\n{rules}\n"
-            f"A fault is {faults}. Score: {score}.\n"
+            f"A fault is {faults}. {self._score_rule()}\n"
             f"{text.ACTIONS if self._minutes else text.HANDOVER_ACTION}submit ends."
         )
 
+    def _share_rule(self) -> str:
+        share = f"1 - faults left/{self._faults_at_start}"
+        return f"({share})^{self._power}" if self._minutes else share
+
+    def _score_rule(self) -> str:
+        score = self._share_rule()
+        if self._changes_needed < len(self.roster.shifts):
+            score += (
+                f", less {EXTRA_CHANGE_COST} for each change beyond {self._changes_needed}. A "
+                "change is a shift whose holder is not the one it had at the start"
+            )
+        return f"Score: {score}."
+
     def board(self) -> str:
+        return super().board() + self._standing()
+
+    def _standing(self) -> str:
         made = self._changes.made
-        return super().board() + (f"\nChanges made: {made}." if made else "")
+        return f"\nChanges made: {made}." if made else ""
 
     def _moved(self, handovers: list[Handover]) -> None:
         super()._moved(handovers)
@@ -85,27 +86,34 @@ class AtOnceGame(RosterGame):
     def _extra_changes(self) -> int:
         return max(0, self._changes.made - self._changes_needed)
 
-    def _score(self) -> float:
-        share = max(0.0, 1 - self._faults() / self._faults_at_start)
-        return max(0.0, share**self._power - EXTRA_CHANGE_COST * self._extra_changes())
+    def _share(self) -> float:
+        return max(0.0, 1 - self._faults() / self._faults_at_start) ** self._power
 
-    def _figures(self) -> dict[str, float]:
+    def _score(self) -> float:
+        return max(0.0, self._share() - EXTRA_CHANGE_COST * self._extra_changes())
+
+    def _fault_figures(self) -> dict[str, float]:
         return {
             "faults_left": self._faults(),
             "faults_at_start": self._faults_at_start,
             "power": self._power,
-            "changes_made": self._changes.made,
-            "changes_needed": self._changes_needed,
         }
 
-    def explain_score(self) -> Iterator[str]:
-        roster, at_start = self.roster, self._faults_at_start
-        yield (
-            f"The score is (1 - {self._faults()} faults left / {at_start})^{self._power}, less "
-            f"{EXTRA_CHANGE_COST} x {self._extra_changes()} extra changes ({self._changes.made} "
-            f"made, {self._changes_needed} in the known repair), and at least 0: "
-            f"{shown(self.score, 3)}."
+    def _figures(self) -> dict[str, float]:
+        changes = {"changes_made": self._changes.made, "changes_needed": self._changes_needed}
+        return self._fault_figures() | changes
+
+    def _score_sum(self) -> str:
+        return (
+            f"The score is (1 - {self._faults()} faults left / {self._faults_at_start})"
+            f"^{self._power}, less {EXTRA_CHANGE_COST} x {self._extra_changes()} extra changes "
+            f"({self._changes.made} made, {self._changes_needed} in the known repair), and at "
+            f"least 0: {shown(self.score, 3)}."
         )
+
+    def explain_score(self) -> Iterator[str]:
+        roster = self.roster
+        yield self._score_sum()
         if self._faults():
             yield (
                 f"The faults left are {roster.places - roster.covered_places} uncovered shifts, "
@@ -131,6 +139,9 @@ class AtOnceGame(RosterGame):
             wrong = [row for row in roster.rows if row.legal_minutes != wanted]
             yield from of_kind(KINDS["S1"], wrong, tell)
         yield from violations(roster, answers.advice, hard=False)
+        yield from self._waste()
+
+    def _waste(self) -> Iterator[Mistake]:
         if extra := self._extra_changes():
             yield Mistake(
                 "too many changes",
