@@ -1,4 +1,4 @@
-"""The files at the root, the command's version, and the bounds that it checks."""
+"""The files at the root, and the command's version."""
 
 import shutil
 import subprocess
@@ -51,11 +51,3 @@ def test_what_openenv_push_reads_in_the_locales_encoding_survives_cp1252(name):
     # Five bytes are undefined in cp1252. They occur in the UTF-8 of ” and of many emoji.
     content = (ROOT / name).read_bytes()
     assert content.decode("cp1252").encode("cp1252") == content
-
-
-@pytest.mark.train
-@pytest.mark.parametrize("old", [{"trl": "1.16.0"}, {"transformers": "5.17.0"}])
-def test_share_prefixes_refuses_the_older_libraries_that_the_extra_allows(old, monkeypatch, capsys):
-    monkeypatch.setattr("daywork.cli.train.version", lambda name: old.get(name, "99.0"))
-    assert main(["train", "--model", "none", "--task", "focus/task_1", "--share-prefixes"]) == 2
-    assert f"--share-prefixes needs {min(old)}" in capsys.readouterr().err

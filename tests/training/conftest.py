@@ -33,6 +33,7 @@ def tiny_model(tmp_path_factory):
     trainer = trainers.BpeTrainer(vocab_size=1200, initial_alphabet=alphabet, special_tokens=marks)
     words.train_from_iterator([str(chat["messages"]) for chat in examples], trainer)
     words.add_tokens(['<tool_call>{"name": "', '", "arguments": ', "}</tool_call>"])
+    words.add_tokens(['{"assignments": [{"employee_id": "', '", "shift_id": "', '"}]}'])
     tokenizer = enable_tools(PreTrainedTokenizerFast(tokenizer_object=words, eos_token=marks[1]))
 
     sizes = {"hidden_size": 64, "intermediate_size": 128, "num_hidden_layers": 2}

@@ -1,4 +1,5 @@
 import inspect
+import json
 
 import pytest
 from hypothesis import given
@@ -7,10 +8,10 @@ from hypothesis import strategies as st
 import daywork
 from daywork.agents.lookup import get_agent
 from daywork.agents.play import play
-from daywork.core.registry import env_names, get_spec
-from daywork.tools.schemas import chat_tools
+from daywork.core.registry import env_names, get_spec, select_tasks
 from daywork.training import environment_factory, seeded_dataset
-from daywork.training.adapter import tool_methods
+from daywork.training.adapter import factory_name, tool_methods
+from support.episodes import TASKS as EVERY_TASK
 from support.processes import Server, eventually
 
 TASKS = {"scheduling": "task_easy", "task_manager": "medium", "focus": "task_1"}
@@ -132,20 +133,43 @@ def test_closing_frees_the_server_s_sessions():
 
 
 @pytest.mark.train
-@pytest.mark.parametrize("env", env_names())
-def test_transformers_reads_the_action_model_s_tools_from_the_methods(env):
+@pytest.mark.parametrize(("env", "task_id"), EVERY_TASK)
+def test_grpo_and_the_warm_start_show_the_tools_that_eval_shows(env, task_id):
     from transformers.utils import get_json_schema
+
+    from daywork.training.warm_data import with_grpo_tools
 
     def essence(tool):
         function, parameters = tool["function"], tool["function"]["parameters"]
         fields = {
-            name: [schema.get(key) for key in ("type", "enum", "items", "description")]
+            name: [schema.get("type"), schema.get("enum"), schema.get("items", {}).get("type")]
             for name, schema in parameters["properties"].items()
         }
         return function["name"], function["description"], fields, parameters.get("required", [])
 
-    read = map(get_json_schema, tool_methods(environment_factory()[env]()))
-    assert list(map(essence, read)) == sorted(map(essence, chat_tools(get_spec(env).action_model)))
+    ((spec, task),) = select_tasks(env, task_id)
+    rollout = environment_factory(env)[factory_name(spec, task)]()
+    in_grpo = list(map(get_json_schema, tool_methods(rollout)))
+    in_eval = daywork.ToolSession(env, task_id=task_id, seed=0).tools
+    assert list(map(essence, in_grpo)) == sorted(map(essence, in_eval))
+    (chat,) = with_grpo_tools([{"tools": json.dumps(in_eval)}])
+    assert json.loads(chat["tools"]) == in_grpo
+
+    # What a type hint cannot say of a list's items, the description must.
+    said = {tool["function"]["name"]: tool["function"]["parameters"] for tool in in_grpo}
+    for function in (tool["function"] for tool in in_eval):
+        for name, schema in function["parameters"]["properties"].items():
+            about, items = said[function["name"]]["properties"][name], schema.get("items", {})
+            assert schema.get("description", "") in about["description"]
+            assert all(field in about["description"] for field in items.get("properties", ()))
+
+
+@pytest.mark.train
+def test_a_row_leads_to_the_tools_of_its_task():
+    (row,) = seeded_dataset(task="plan", seeds=1)
+    rollout = environment_factory()[row["environment"]]()
+    assert [tool.__name__ for tool in tool_methods(rollout)] == ["complete", "list", "submit"]
+    assert not hasattr(rollout, "add")
 
 
 @pytest.mark.train
@@ -174,7 +198,7 @@ def test_a_grpo_step_on_all_three_through_a_server_has_a_gradient(tiny_model, ur
         )
         trainer.train()
     step = trainer.state.log_history[0]
-    assert all(step[f"rewards/{env}/mean"] is not None for env in TASKS)
+    assert all(step[f"rewards/{name}/mean"] is not None for name in rows["environment"])
     assert step["tools/call_frequency"] > 0 and step["reward_std"] > 0
     assert step["grad_norm"] > 0
     before = AutoModelForCausalLM.from_pretrained(tiny_model)

@@ -54,5 +54,6 @@ def test_a_level_sets_the_limit_and_reaches_the_rollout():
     plan = Settings(model="m", env="task_manager", level=2).plan("train", 1)
     job = next(iter(plan))
     with environment_factory() as factories:
-        opening = factories[job.env]().reset(**row_of(plan, job))
+        row = row_of(plan, job)
+        opening = factories[row["environment"]]().reset(**row)
     assert opening == ToolSession(job.env, task_id=job.task_id, seed=0, level=2).opening

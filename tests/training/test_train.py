@@ -70,7 +70,7 @@ def test_a_finished_run_takes_more_steps_but_no_other_settings(
     assert train(tiny_model, folder, *WARM, "--steps", "4", "--temperature", "0.5") == 2
     assert "temperature was 1.0" in capsys.readouterr().err
     assert train(tiny_model, folder, *WARM, "--steps", "2") == 2
-    assert train(tiny_model, folder, *WARM, "--steps", "4", "--share-prefixes") == 0
+    assert train(tiny_model, folder, *WARM, "--steps", "4", "--micro-batch", "2") == 0
     said = capsys.readouterr().err
     assert "GRPO 4/4" in said and "GRPO 3/" not in said and "Warm start" not in said
     assert results(folder)["steps"][:3] == results(trained)["steps"]
@@ -109,6 +109,9 @@ def test_a_folder_with_other_files_is_left_alone(tiny_model, tmp_path, capsys):
         (["--rollouts", "1"], "rollouts"),
         (["--learning-rate", "nan"], "learning_rate"),
         (["--eval-split", "train"], "eval_split"),
+        (["--level", "11"], "1 to 10, or auto"),
+        (["--level", "auto"], "no levels"),
+        (["--eval-level", "2"], "no levels"),
         (["--micro-batch", "3"], "must divide"),
         (["--task", "chess"], "unknown value"),
         (["--config", '{"colour": 1}'], "config.colour"),

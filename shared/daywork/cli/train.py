@@ -4,7 +4,6 @@ import argparse
 import os
 import sys
 from importlib import import_module
-from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,6 @@ from daywork.training.settings import MAY_CHANGE, Settings
 
 DEFAULT_PARENT = Path(".daywork/training")
 _TRAIN_EXTRA = ("torch", "transformers", "trl", "peft", "datasets", "accelerate", "matplotlib")
-_FOR_SHARED_PREFIXES = {"trl": (1, 21), "transformers": (5, 27)}
 # The libraries read these as they are imported.
 _NO_TELEMETRY = ("HF_HUB_DISABLE_TELEMETRY", "UNSLOTH_DISABLE_STATISTICS")
 
@@ -63,9 +61,10 @@ def _what_decides_the_run(settings: Settings) -> dict[str, Any]:
     """Reading it also checks the tasks and the data, before minutes go into loading a model."""
     from daywork.training.warm_data import from_file
 
-    settings.plan("train", settings.warm_episodes)
+    tasks = settings.plan("train", settings.warm_episodes).tasks
+    settings.at_level(settings.eval_level).plan(settings.eval_split, settings.eval_episodes)
     return settings.model_dump(mode="json", exclude=MAY_CHANGE) | {
-        "tasks": settings.plan(settings.eval_split, settings.eval_episodes).tasks,
+        "tasks": tasks,
         "warm_data": digest(from_file(settings.warm_data)) if settings.warm_data else None,
     }
 
@@ -79,11 +78,6 @@ def _prepare_libraries(settings: Settings) -> None:
     for package, what in needed.items():
         if find_spec(package) is None:
             raise ProtocolError(f"{package} is missing; install {what}")
-    for package, oldest in _FOR_SHARED_PREFIXES.items():
-        if settings.share_prefixes and tuple(map(int, version(package).split(".")[:2])) < oldest:
-            raise ProtocolError(
-                f"--share-prefixes needs {package} {oldest[0]}.{oldest[1]} or newer"
-            )
     os.environ.update(dict.fromkeys((*_NO_TELEMETRY, "TRL_EXPERIMENTAL_SILENCE"), "1"))
     # TRL refuses to run when one process sees several GPUs.
     os.environ.setdefault("CUDA_VISIBLE_DEVICES", "0")

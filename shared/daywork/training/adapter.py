@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Literal, Self
 from daywork.core.errors import ProtocolError, unknown
 from daywork.core.options import ResetOptions
 from daywork.core.registry import env_names, get_spec
-from daywork.core.spec import EnvSpec
+from daywork.core.spec import EnvSpec, Task
 from daywork.recording import Recording, open_env
 from daywork.tools.schemas import Tool, tools_of
 from daywork.tools.session import OVER, ToolSession
@@ -20,26 +20,33 @@ REWARDS = ("score", "dense")
 JSON_COLUMNS = ("config", "instance", "replay")
 _TYPES = {"string": str, "integer": int, "number": float, "boolean": bool, "object": dict}
 
+# Given a rollout, its task and its seed, it names the level to play.
+LevelPicker = Callable[["Rollout", str, int], int]
+
 
 class Rollout:
-    """One episode at a time. A subclass for each environment adds a method for each tool.
+    """One episode at a time. A subclass for each set of tools adds a method for each tool.
 
     TRL offers every other public method to the model, so it has no others.
     """
 
     spec: ClassVar[EnvSpec]
+    verbs: ClassVar[tuple[str, ...]]
     session: ToolSession
 
-    def __init__(self, env: Any, reward: str) -> None:
+    def __init__(self, env: Any, reward: str, pick_level: LevelPicker | None = None) -> None:
         self.env = env
         self.reward = reward
         self.error: str | None = None
+        self._pick_level = pick_level
 
     def reset(self, **row: Any) -> str:
         """Starts the row's episode. Columns that are no options of `reset` are ignored."""
         options = {name: row.get(name) for name in ResetOptions.model_fields}
         if options["seed"] is None and options["index"] is None:
             raise ProtocolError("seed: each row needs one, so that a group plays one problem")
+        if self._pick_level:
+            options["level"] = self._pick_level(self, row["task_id"], row["seed"])
         for name in JSON_COLUMNS:
             if isinstance(text := options[name], str):
                 options[name] = json.loads(text)
@@ -70,19 +77,30 @@ class Rollout:
 
 def tool_methods(rollout: Rollout) -> list[Callable[..., str]]:
     """In the order in which TRL lists them."""
-    return [getattr(rollout, name) for name in sorted(rollout.spec.action_model.verbs)]
+    return [getattr(rollout, name) for name in sorted(rollout.verbs)]
+
+
+def factory_name(spec: EnvSpec, task: Task) -> str:
+    """TRL fixes the tools of a factory, so a task with tools of its own has its own factory."""
+    return f"{spec.name}/{task.id}" if task.verbs else spec.name
 
 
 class Factories(dict[str, Callable[[], Rollout]]):
-    """A factory for each environment. TRL never closes what it builds, so `close` does."""
+    """Each under its `factory_name`. TRL never closes what it builds, so `close` does."""
 
-    def __init__(self, names: list[str], url: str | None, reward: str) -> None:
-        super().__init__({name: partial(self._build, rollout_class(name)) for name in names})
-        self._url, self._reward = url, reward
+    def __init__(
+        self, envs: list[str], url: str | None, reward: str, pick_level: LevelPicker | None = None
+    ) -> None:
+        self._url, self._reward, self._pick_level = url, reward, pick_level
         self._opened = ExitStack()
+        for spec in map(get_spec, envs):
+            offered = {spec.name: ()} | {factory_name(spec, t): t.verbs for t in spec.tasks}
+            for name, verbs in offered.items():
+                self[name] = partial(self._build, _rollout_class(name, spec.name, verbs))
 
     def _build(self, kind: type[Rollout]) -> Rollout:
-        return kind(self._opened.enter_context(open_env(kind.spec.name, self._url)), self._reward)
+        env = self._opened.enter_context(open_env(kind.spec.name, self._url))
+        return kind(env, self._reward, self._pick_level)
 
     def close(self) -> None:
         self._opened.close()
@@ -102,15 +120,16 @@ def environment_factory(*envs: str, url: str | None = None, reward: str = "score
 
 
 @cache
-def rollout_class(env: str) -> type[Rollout]:
-    """TRL logs each environment's reward under the name of this class."""
+def _rollout_class(name: str, env: str, verbs: tuple[str, ...]) -> type[Rollout]:
+    """TRL logs each factory's reward under the name of this class."""
     spec = get_spec(env)
-    tools = tools_of(spec.action_model)
-    taken = {"spec", "session", *dir(Rollout(None, "score"))}
+    tools = tools_of(spec.action_model, verbs)
+    taken = {"spec", "verbs", "session", *dir(Rollout(None, "score"))}
     for tool in tools:
         if tool.name.startswith("_") or tool.name in taken:
             raise ProtocolError(f"{env}: the TRL adapter cannot offer a tool named {tool.name}")
-    return type(env, (Rollout,), {"spec": spec, **{tool.name: _method(tool) for tool in tools}})
+    methods = {tool.name: _method(tool) for tool in tools}
+    return type(name, (Rollout,), {"spec": spec, "verbs": tuple(methods), **methods})
 
 
 def _method(tool: Tool) -> Callable[..., str]:

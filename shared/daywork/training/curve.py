@@ -8,7 +8,7 @@ from matplotlib.ticker import MaxNLocator
 
 from daywork.training.results import Results
 
-_BLUE, _PALE = "#1f5fa8", "#a9c4e4"
+_BLUE, _PALE, _ORANGE = "#1f5fa8", "#a9c4e4", "#c4620a"
 
 
 def draw_curve(results: Results, path: Path) -> None:
@@ -23,7 +23,15 @@ def draw_curve(results: Results, path: Path) -> None:
     curve.plot(steps, means, color=_BLUE, label=f"mean of the last {window}")
     curve.set(title="Reward in training", xlabel="GRPO step")
     curve.xaxis.set_major_locator(MaxNLocator(integer=True))
-    curve.legend(frameon=False)
+    lines = list(curve.lines)
+    if logged and "groups" in logged[0]:
+        ladder = curve.twinx()
+        levels = [fmean(group["level"] for group in entry["groups"]) for entry in logged]
+        lines += ladder.step(steps, levels, where="mid", color=_ORANGE, label="level")
+        ladder.set(ylabel="Level", ylim=(0.5, max(levels) + 1))
+        ladder.yaxis.set_major_locator(MaxNLocator(integer=True))
+        ladder.spines["top"].set_visible(False)
+    curve.legend(handles=lines, frameon=False)
 
     for place, stage in enumerate(results.stages):
         score = stage.score
@@ -35,7 +43,7 @@ def draw_curve(results: Results, path: Path) -> None:
         )
     scores.set_xticks(range(len(results.stages)), [stage.name for stage in results.stages])
     scores.set(
-        title=f"Score on {results.split}",
+        title=results.title,
         xlabel=f"{results.seeds} seeds a task, 95% interval",
         xlim=(-0.5, len(results.stages) - 0.3),
         ylim=(0, 1),

@@ -77,8 +77,11 @@ def conditions(settings: Settings) -> dict[str, Any]:
 
 def eval_folder(folder: Path, settings: Settings) -> Path:
     """Stages are compared only under equal conditions. Runs under earlier ones are kept."""
-    runs = folder / "eval" / f"{settings.eval_split}-t{settings.eval_temperature:g}"
-    held, now = stored_settings(runs / "base"), conditions(settings)
+    name = f"{settings.eval_split}-t{settings.eval_temperature:g}"
+    if settings.eval_level not in (None, settings.level):
+        name += f"-level{settings.eval_level}"
+    runs = folder / "eval" / name
+    held, now = stored_settings(runs / "base"), conditions(settings.at_level(settings.eval_level))
     if held is None or all(held.get(name) == value for name, value in now.items()):
         return runs
     return runs.with_name(f"{runs.name}-{digest(now)[:6]}")

@@ -16,7 +16,6 @@ from daywork.evaluation.summary import Summary, summarise
 from daywork.training.adapter import Rollout, environment_factory, tool_methods
 from daywork.training.folder import conditions
 from daywork.training.model import Learner
-from daywork.training.prefix_tree import PrefixTree
 from daywork.training.rows import row_of
 from daywork.training.settings import Settings
 
@@ -59,13 +58,13 @@ class HeldOut:
     def _play(self, name: str, plan: Plan, jobs: list[Job]) -> list[dict[str, Any]]:
         self.learner.model.eval()
         torch.manual_seed(self.settings.seed + jobs[0].seed)
-        tree = PrefixTree(self.learner.model) if self.settings.share_prefixes else None
         with environment_factory(url=self.settings.url) as factories, self.learner.autocast():
-            chats = [_Chat(factories[job.env]()) for job in jobs]
-            for chat, job in zip(chats, jobs, strict=True):
-                chat.rollout.reset(**row_of(plan, job))
+            rows = [row_of(plan, job) for job in jobs]
+            chats = [_Chat(factories[row["environment"]]()) for row in rows]
+            for chat, row in zip(chats, rows, strict=True):
+                chat.rollout.reset(**row)
             while prompted := [(c, ids) for c in chats if c.going and (ids := self._prompt(c))]:
-                replies = self._replies([ids for _, ids in prompted], tree)
+                replies = self._replies([ids for _, ids in prompted])
                 for (chat, prompt), reply in zip(prompted, replies, strict=True):
                     self._act(chat, prompt, reply)
         return [c.rollout.session.recording.record(name, error=c.rollout.error) for c in chats]
@@ -85,15 +84,13 @@ class HeldOut:
             return []
         return ids
 
-    def _replies(self, prompts: list[list[int]], tree: PrefixTree | None) -> list[list[int]]:
+    def _replies(self, prompts: list[list[int]]) -> list[list[int]]:
         model, tokenizer, stops = (
             self.learner.model,
             self.learner.tokenizer,
             self.learner.stop_tokens,
         )
         most, temperature = self.settings.reply_tokens, self.settings.eval_temperature
-        if tree:
-            return tree.sample(prompts, most, stops, temperature)
         batch = tokenizer.pad({"input_ids": prompts}, return_tensors="pt").to(model.device)
         # All are stated, or the model's own defaults would decode otherwise than GRPO does.
         sampling = {"temperature": temperature, "top_k": 0, "top_p": 1.0} if temperature else {}

@@ -1,5 +1,6 @@
 """Evaluate, warm start, evaluate, GRPO, evaluate. Each stage is skipped if the folder has it."""
 
+import gc
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -7,8 +8,9 @@ from typing import Any
 
 from daywork.core.errors import ProtocolError
 from daywork.evaluation.comparison import compare
+from daywork.evaluation.plan import AUTO
 from daywork.training import spread, trainers, warm_data
-from daywork.training.adapter import environment_factory
+from daywork.training.auto_level import level_reached
 from daywork.training.curve import draw_curve
 from daywork.training.folder import eval_folder, last_checkpoint, logged_steps, write_json
 from daywork.training.held_out import HeldOut
@@ -21,8 +23,12 @@ def train(settings: Settings, folder: Path) -> Results:
     """`folder` has been claimed for these settings."""
     if (done := len(logged_steps(last_checkpoint(folder / "grpo")))) > settings.steps:
         raise ProtocolError(f"steps: {folder} has had {done} already")
+    if settings.level == AUTO and settings.eval_level is None:
+        # Every stage must play the same problems, and their level is known only at the end.
+        settings = settings.model_copy(update={"eval_level": _train_to_a_level(settings, folder)})
+        gc.collect()
     learner = load(settings)
-    held_out = HeldOut(learner, settings)
+    held_out = HeldOut(learner, settings.at_level(settings.eval_level))
     runs = eval_folder(folder, settings)
     stages: list[Stage] = []
 
@@ -34,17 +40,27 @@ def train(settings: Settings, folder: Path) -> Results:
         print(f"{name}: mean {settings.eval_split} score {score.mean:.3f}", file=sys.stderr)
 
     evaluate("base")
-    if settings.warm_episodes or settings.warm_data:
+    if settings.warms_up:
         _warm_start(learner, settings, folder / "warm-start")
         evaluate("warm-start")
     steps = _grpo(learner, settings, folder / "grpo")
+    if spread.steps_without_spread(steps) >= settings.patience:
+        print(f"Stopped: {spread.explain_no_spread(steps)}", file=sys.stderr)
     learner.save(folder / "adapter")
     evaluate(f"grpo-{len(steps)}")
 
-    results = Results(settings.eval_split, settings.eval_episodes, stages, steps)
+    level = held_out.settings.highest_level
+    results = Results(settings.eval_split, level, settings.eval_episodes, stages, steps)
     write_json(folder / "results.json", asdict(results))
     draw_curve(results, folder / "curve.png")
     return results
+
+
+def _train_to_a_level(settings: Settings, folder: Path) -> int:
+    learner = load(settings)
+    if settings.warms_up:
+        _warm_start(learner, settings, folder / "warm-start")
+    return level_reached(_grpo(learner, settings, folder / "grpo"))
 
 
 def _warm_start(learner: Learner, settings: Settings, folder: Path) -> None:
@@ -53,7 +69,7 @@ def _warm_start(learner: Learner, settings: Settings, folder: Path) -> None:
             chats = warm_data.from_file(settings.warm_data)
         else:
             chats = warm_data.from_oracle(settings, folder)
-        trainers.warm_start(learner, settings, chats, folder)
+        trainers.warm_start(learner, settings, warm_data.with_grpo_tools(chats), folder)
         learner.save(folder / "adapter")
     learner.restore(folder / "adapter")
 
@@ -62,16 +78,11 @@ def _grpo(learner: Learner, settings: Settings, folder: Path) -> list[dict[str, 
     """Returns the log of each step, those before a resumption included."""
     steps = logged_steps(last_checkpoint(folder))
     if len(steps) < settings.steps and spread.steps_without_spread(steps) < settings.patience:
-        envs = dict.fromkeys(job.env for job in settings.plan("train", 1))
-        with environment_factory(*envs, url=settings.url, reward=settings.reward) as factories:
-            trainers.grpo(learner, settings, factories, folder)
+        trainers.grpo(learner, settings, folder)
     checkpoint = last_checkpoint(folder)
     assert checkpoint is not None
     steps = logged_steps(checkpoint)
-    flat = spread.steps_without_spread(steps)
-    if flat == len(steps):
+    if spread.steps_without_spread(steps) == len(steps):
         raise ProtocolError(spread.explain_no_spread(steps))
-    if flat >= settings.patience:
-        print(f"Stopped: {spread.explain_no_spread(steps)}", file=sys.stderr)
     learner.restore(checkpoint)
     return steps

@@ -18,13 +18,19 @@ class Stage:
 @dataclass(frozen=True)
 class Results:
     split: str
+    # Of the held-out problems.
+    level: int | None
     seeds: int
     stages: list[Stage]
     # TRL's log of each GRPO step.
     steps: list[dict[str, Any]]
 
+    @property
+    def title(self) -> str:
+        return f"Score on {self.split}" + (f", level {self.level}" if self.level else "")
+
     def grid(self) -> Grid:
-        header = ["Checkpoint", f"Score on {self.split}", "95% interval", "Gain", "95% interval"]
+        header = ["Checkpoint", self.title, "95% interval", "Gain", "95% interval"]
         rows = [
             [stage.name, *mean_and_interval(stage.score), *mean_and_interval(stage.gain, "+z.3f")]
             for stage in self.stages

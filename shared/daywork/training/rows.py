@@ -4,20 +4,22 @@ import json
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from daywork.core.registry import get_spec
 from daywork.evaluation.plan import Plan, make_plan
 from daywork.evaluation.runs import Job
 from daywork.tools.session import opening_messages
-from daywork.training.adapter import JSON_COLUMNS
+from daywork.training.adapter import JSON_COLUMNS, factory_name
 
 if TYPE_CHECKING:
     from datasets import Dataset
 
 
 def row_of(plan: Plan, job: Job) -> dict[str, Any]:
+    spec = get_spec(job.env)
     return {
         # TRL appends the opening text to the last message.
         "prompt": opening_messages(""),
-        "environment": job.env,
+        "environment": factory_name(spec, spec.task(job.task_id)),
         "task_id": job.task_id,
         "split": plan.split,
         "seed": job.seed,

@@ -4,13 +4,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from daywork.core.task import TOP_LEVEL
-from daywork.evaluation.plan import Plan, make_plan
+from daywork.evaluation.plan import AUTO, Plan, make_plan
 from daywork.training import limits
 
 Count = Annotated[int, Field(ge=1)]
+Level = Annotated[int, Field(ge=1, le=TOP_LEVEL)]
 Rate = Annotated[float, Field(gt=0, le=1)]
 
 # A run may go on with other values of these: none changes what a finished step was meant to be.
@@ -20,7 +21,7 @@ MAY_CHANGE = {
     "save_every",
     "url",
     "micro_batch",
-    "share_prefixes",
+    "eval_level",
     "eval_split",
     "eval_episodes",
     "eval_temperature",
@@ -33,8 +34,10 @@ class Settings(BaseModel):
     model: str = Field(description="a model on the Hugging Face Hub, or its folder")
     env: str | None = Field(default=None, description="only this environment")
     task: str | None = Field(default=None, description="only this task")
-    level: int | None = Field(
-        default=None, ge=1, le=TOP_LEVEL, description="with no --task, it selects the ladder tasks"
+    level: int | Literal["auto"] | None = Field(
+        default=None,
+        description=f"1 to {TOP_LEVEL}, or auto to follow the model; with no --task, it selects "
+        "the ladder tasks",
     )
     config: dict[str, Any] | None = Field(default=None, description="the task's size, as JSON")
     url: str | None = Field(default=None, description="play on this server, not in process")
@@ -67,23 +70,33 @@ class Settings(BaseModel):
     seed: int = Field(default=0, ge=0, lt=2**32, description="of the weights and the sampling")
 
     eval_split: Literal["validation", "test"] = Field(default="test", description="held-out split")
+    eval_level: Level | None = Field(
+        default=None, description="held-out level (default: --level, or the one that auto reached)"
+    )
     eval_episodes: Count = Field(default=100, description="held-out seeds of each task")
     eval_temperature: float = Field(default=0.0, ge=0, le=2, description="0 decodes greedily")
 
     lora_rank: Count = Field(default=16, description="rank of the LoRA adapter")
+    lora_layers: Count | None = Field(
+        default=None, description="adapt only this many layers, the last; a step is then cheaper"
+    )
     micro_batch: Count = Field(default=1, description="episodes in one backward pass")
     load_in_4bit: bool = Field(default=False, description="quantise the model with bitsandbytes")
     unsloth: bool = Field(default=False, description="load the model with Unsloth")
-    share_prefixes: bool = Field(
-        default=False, description="compute shared tokens once; for short episodes on a CPU"
-    )
+
+    @field_validator("level", mode="before")
+    @classmethod
+    def _on_the_ladder(cls, level: Any) -> Any:
+        if level not in (None, AUTO) and str(level) not in map(str, range(1, TOP_LEVEL + 1)):
+            raise ValueError(f"must be 1 to {TOP_LEVEL}, or {AUTO}")
+        return level
 
     @model_validator(mode="after")
     def _fit_together(self) -> Self:
         if self.warm_episodes and self.warm_data:
             raise ValueError("give --warm-episodes or --warm-data, not both")
-        if self.unsloth and self.share_prefixes:
-            raise ValueError("give --unsloth or --share-prefixes, not both")
+        if self.unsloth and self.lora_layers:
+            raise ValueError("give --unsloth or --lora-layers, not both")
         if self.episode_tokens and self.reply_tokens > self.episode_tokens:
             raise ValueError("--reply-tokens must be at most --episode-tokens")
         for batch in (self.step_rollouts, self.warm_batch):
@@ -95,12 +108,24 @@ class Settings(BaseModel):
     def step_rollouts(self) -> int:
         return self.groups * self.rollouts
 
+    @property
+    def warms_up(self) -> bool:
+        return bool(self.warm_episodes or self.warm_data)
+
+    @property
+    def highest_level(self) -> int | None:
+        return TOP_LEVEL if self.level == "auto" else self.level
+
+    def at_level(self, level: int | None) -> "Settings":
+        """The same settings, if `level` is None."""
+        return Settings(**self.model_dump() | {"level": level}) if level else self
+
     @cached_property
     def token_limit(self) -> int:
         return self.episode_tokens or limits.episode_tokens(
             self.env,
             self.task,
-            level=self.level,
+            level=self.highest_level,
             config=self.config,
             reply_tokens=self.reply_tokens,
         )

@@ -10,11 +10,12 @@ from transformers import PrinterCallback, TrainerCallback
 from trl import GRPOConfig, GRPOTrainer, SFTConfig, SFTTrainer
 
 from daywork.core.splits import SEEDS_IN_SPLIT
+from daywork.evaluation.plan import AUTO
 from daywork.training.adapter import Factories
+from daywork.training.auto_level import AutoLevel
 from daywork.training.folder import last_checkpoint
 from daywork.training.limits import most_turns
 from daywork.training.model import Learner
-from daywork.training.prefix_tree import PrefixTree
 from daywork.training.rows import dataset_of
 from daywork.training.settings import Settings
 from daywork.training.spread import steps_without_spread
@@ -28,7 +29,7 @@ def warm_start(
     learner: Learner, settings: Settings, chats: list[dict[str, Any]], folder: Path
 ) -> None:
     arguments = SFTConfig(
-        **_shared_arguments(learner, settings, folder, settings.warm_batch, settings.micro_batch),
+        **_shared_arguments(learner, settings, folder, settings.warm_batch),
         num_train_epochs=settings.warm_epochs,
         learning_rate=settings.warm_learning_rate,
         assistant_only_loss=True,
@@ -42,18 +43,16 @@ def warm_start(
     _train(trainer, "Warm start", folder)
 
 
-def grpo(learner: Learner, settings: Settings, factories: Factories, folder: Path) -> None:
-    batch = settings.step_rollouts
-    micro_batch = batch if settings.share_prefixes else settings.micro_batch
+def grpo(learner: Learner, settings: Settings, folder: Path) -> None:
     arguments = GRPOConfig(
-        **_shared_arguments(learner, settings, folder, batch, micro_batch),
+        **_shared_arguments(learner, settings, folder, settings.step_rollouts),
         max_steps=settings.steps,
         learning_rate=settings.learning_rate,
         num_generations=settings.rollouts,
         temperature=settings.temperature,
         max_completion_length=settings.token_limit,
         max_tool_calling_iterations=most_turns(
-            settings.env, settings.task, settings.config, settings.level
+            settings.env, settings.task, settings.config, settings.highest_level
         ),
         generation_kwargs={"max_new_tokens": settings.reply_tokens},
         # Seeds are in no order anyway, and a run that is given more steps keeps its first rows.
@@ -61,30 +60,40 @@ def grpo(learner: Learner, settings: Settings, factories: Factories, folder: Pat
     )
     tasks = len(settings.plan("train", 1))
     seeds = min(-(-settings.steps * settings.groups // tasks), SEEDS_IN_SPLIT["train"])
-    trainer = (SharingTrainer if settings.share_prefixes else GRPOTrainer)(
-        learner.model,
-        args=arguments,
-        train_dataset=dataset_of(settings.plan("train", seeds)),
-        processing_class=learner.tokenizer,
-        environment_factory=factories,
-        callbacks=[StopWithoutSpread(settings.patience)],
-    )
-    _train(trainer, "GRPO", folder)
+    plan = settings.plan("train", seeds)
+    envs = list(dict.fromkeys(task.partition("/")[0] for task in plan.tasks))
+    callbacks: list[TrainerCallback] = [StopWithoutSpread(settings.patience)]
+    pick_level = None
+    if settings.level == AUTO:
+        auto = AutoLevel(settings.groups)
+        callbacks.append(auto)
+        pick_level = auto.level_of
+    with Factories(envs, settings.url, settings.reward, pick_level) as factories:
+        trainer = GRPOTrainer(
+            learner.model,
+            args=arguments,
+            train_dataset=dataset_of(plan),
+            processing_class=learner.tokenizer,
+            environment_factory=factories,
+            callbacks=callbacks,
+        )
+        _train(trainer, "GRPO", folder)
 
 
 def _shared_arguments(
-    learner: Learner, settings: Settings, folder: Path, batch: int, micro_batch: int
+    learner: Learner, settings: Settings, folder: Path, batch: int
 ) -> dict[str, Any]:
+    micro_batch = min(batch, settings.micro_batch)
     on_cpu = learner.model.device.type == "cpu"
     return {
         "output_dir": str(folder),
-        "per_device_train_batch_size": min(batch, micro_batch),
-        "gradient_accumulation_steps": batch // min(batch, micro_batch),
+        "per_device_train_batch_size": micro_batch,
+        "gradient_accumulation_steps": batch // micro_batch,
         "lr_scheduler_type": "constant",
         "use_cpu": on_cpu,
         "bf16": learner.dtype == torch.bfloat16,
         "fp16": learner.dtype == torch.float16,
-        _CHECKPOINTING: not (on_cpu or settings.share_prefixes),
+        _CHECKPOINTING: not on_cpu,
         "save_steps": settings.save_every,
         "save_total_limit": 2,
         "logging_steps": 1,
@@ -115,6 +124,8 @@ class PrintSteps(TrainerCallback):
         if logs.get("reward") is not None:
             spread = 1 - logs["frac_reward_zero_std"]
             said = f"reward {logs['reward']:.3f}, spread in {spread:.0%} of groups"
+        if groups := state.log_history[-1].get("groups"):
+            said = f"levels {' '.join(str(group['level']) for group in groups)}, {said}"
         step = f"{self._stage} {state.global_step}/{state.max_steps}"
         print(f"{step}: {said}, gradient {logs['grad_norm']:.2g}", file=sys.stderr)
 
@@ -127,25 +138,3 @@ class StopWithoutSpread(TrainerCallback):
         steps = [entry for entry in state.log_history if "reward" in entry]
         if steps_without_spread(steps) >= self._patience:
             control.should_training_stop = control.should_save = True
-
-
-class SharingTrainer(GRPOTrainer):
-    """Samples and scores through a `PrefixTree`. TRL has no public hook for either."""
-
-    _tree: PrefixTree
-
-    def _generate(self, prompts: list[Any]) -> Any:
-        self._tree = PrefixTree(self.model)
-        return super()._generate(prompts)
-
-    def _generate_single_turn(self, prompt_ids: Any, *unused: Any, **also_unused: Any) -> Any:
-        most = self.generation_config.max_new_tokens
-        with self.accelerator.autocast():
-            replies = self._tree.sample(prompt_ids, most, self.eos_token_ids, self.temperature)
-        return replies, None, None
-
-    def _get_per_token_logps_and_entropies(
-        self, model: Any, ids: Any, mask: Any, last: int, *unused: Any, **also_unused: Any
-    ) -> Any:
-        with self.accelerator.autocast():
-            return *PrefixTree(model).score(ids, mask, last, self.temperature), None
