@@ -42,6 +42,8 @@ def compiled(pattern, held_out):
         **dict.fromkeys(["event", "anchor"], "|".join(words["events"])),
         **dict.fromkeys(["date", "group"], '[^.?"]+?'),
         "party": "|".join(words["parties"]),
+        **dict.fromkeys(["first", "week"], r"\d{4}-\d\d-\d\d"),
+        "rates": r"[\d ]+",
         "nth": r"\d+\w\w",
         "span": r"\w+ days?",
         "month": "|".join(MONTHS[1:]),
@@ -108,6 +110,7 @@ class Reader:
         task, days = self.tasks.get(title), timedelta(number(slots.get("n", "0")))
         event = slots.get("event", "").lower()
         other = self.find(slots["other"], sender) if "other" in slots else None
+        assert kind not in ("event", "event_follows") or event not in self.events
         if kind == "event":
             self.events[event] = self.day(slots["date"], sent)
         elif kind == "event_follows":
@@ -139,6 +142,8 @@ class Reader:
             self.shift([task], days * (self.events[event] < self.day(slots["date"], sent)))
         elif kind in ("needs", "also_needs", "link"):
             task["after"].add(other)
+        elif kind == "terms":
+            task["terms"] = slots["first"], slots["week"], slots["rates"], sender
         elif kind == "duration":
             task["duration"] = number(slots["span"].split()[0])
 
@@ -235,7 +240,7 @@ def test_every_fact_can_be_read_and_no_pattern_comes_thrice(split, task_id, seed
 
 @splits
 def test_every_kind_of_message_can_be_read(split):
-    config = {"tasks": 30, "rounds": 3, "updates": 1}
+    config = {"tasks": 30, "priced": 12, "rounds": 3, "updates": 1}
     readers = [check_readable(split, level=10, config=config, seed=seed) for seed in range(6)]
     assert set().union(*(reader.kinds for reader in readers)) == set(SENTENCES)
 
@@ -255,6 +260,58 @@ def test_the_splits_share_no_pattern_and_no_slot_word():
     first, second = ({p for ps in words.values() for p in ps} for words in (train, test))
     # English has no other natural way to say this one.
     assert first & second == {"{n} days after {event}"}
+
+
+@splits
+def test_no_entry_of_the_wording_comes_twice(split):
+    """Two events of one name would move each other's deadlines."""
+    words = phrases(split == "test")
+    assert all(len(set(entries)) == len(entries) for entries in words.values())
+    assert len(words["events"]) >= 12
+
+
+@splits
+@pytest.mark.parametrize("seed", range(3))
+def test_the_messages_give_the_cost_of_a_priced_round(split, seed):
+    env, game = start(level=7, seed=seed, split=split)
+    best = oracle(game)
+    while (action := best())["command"] != "complete" or game.progress.day < game.problem.news[
+        -1
+    ].day:
+        seen = env.step(action)
+    day, cost, last = game.today, game.progress.cost, None
+    tasks = Reader(game.inbox, split == "test").tasks
+    left = [task.title for task in seen.tasks if not task.completed]
+    for title in Random(seed).sample(left, len(left)):
+        task = tasks[subject_key(title)]
+        first, week, rates, sender = task["terms"]
+        day += timedelta(2 * (last not in (None, sender)))
+        day, last = max(day, date.fromisoformat(first)) + timedelta(task["duration"]), sender
+        weeks = (day - date.fromisoformat(week)).days // 7
+        cost += int(dict(enumerate(rates.split())).get(weeks, 9))
+        if task["due"] and day > task["due"]:
+            cost += (
+                10 + {"Low": 1, "Normal": 2, "High": 4}[task["priority"]] * (day - task["due"]).days
+            )
+        seen = env.step({"command": "complete", "title": title})
+    assert seen.done and len(left) == 20 and game.progress.cost == cost
+
+
+@settings(max_examples=40)
+@given(seeds, st.integers(2, 40), st.integers(1, 40), st.integers(1, 4), st.integers(0, 3))
+def test_a_priced_round_is_known_when_it_begins_and_can_be_on_time(
+    seed, tasks, priced, rounds, updates
+):
+    config = {"tasks": tasks, "priced": priced, "rounds": rounds, "updates": updates}
+    game = start(seed=seed, level=10, config=config)[1]
+    problem, progress = game.problem, Progress(game.problem)
+    for index in game.scorer.scale.charges:
+        assert progress.is_ready(index)
+        job, all_known = problem.jobs[index], progress.news_read == len(problem.news)
+        late = progress.do(index)
+        assert not job.prices or (all_known and not late and job.start >= problem.news[-1].day)
+        progress.read_news()
+    assert not progress.open
 
 
 def test_no_slot_word_predicts_ownership_or_priority():
@@ -280,7 +337,7 @@ def test_a_pattern_waits_until_all_others_have_been_used():
 @given(seeds, st.integers(4, 13), st.integers(2, 4))
 def test_any_best_plan_on_what_is_known_costs_the_reference(seed, tasks, rounds):
     """This player knows nothing of rounds, and breaks ties its own way."""
-    game = start(seed=seed, level=10, config={"tasks": tasks, "rounds": rounds})[1]
+    game = start(seed=seed, level=10, config={"tasks": tasks, "rounds": rounds, "priced": 0})[1]
     progress, rng = Progress(game.problem), Random(seed)
     while progress.open:
         indices = rng.sample(list(progress.open), len(progress.open))

@@ -3,6 +3,7 @@
 import re
 from datetime import date, timedelta
 from functools import lru_cache
+from typing import Any
 
 from daywork_task_manager.players.keyword_reader import SENT, Guess, count_of, read_date
 from daywork_task_manager.tasks.brief.dates import WEEKDAYS
@@ -21,11 +22,16 @@ _LOW = re.compile(r"nice-to|mind much|hardly|is minor|anything else|low pri|slee
 _EARLIER = re.compile(r"sooner|earlier|days off|less")
 _UNSURE = re.compile(r"\b(?:if|unless|until I)\b", re.I)
 _EVENT = re.compile(rf"(?:{'|'.join(phrases(False)['events'])})\b", re.I)
+_DESCRIBED = re.compile(r"\b[Tt]h(?:e|at) (?:(\w+) job|(\w+) I (?:wrote to you about|mentioned))")
+_TERMS = re.compile(rf" [^.?]*?({SENT.pattern});[^.]*?({SENT.pattern})\D+([\d ]+)\.$")
 
 
 @lru_cache(maxsize=8)
-def read_inbox(inbox: tuple[str, ...]) -> tuple[dict[str, Guess], dict[str, int]]:
-    """The entries to list, and the days that each takes."""
+def read_inbox(
+    inbox: tuple[str, ...],
+) -> tuple[dict[str, Guess], dict[str, int], dict[str, dict[str, Any]]]:
+    """The entries to list, the days that each takes, and the fields that its rate card gives."""
+    terms, senders = dict[str, dict[str, Any]](), dict[str, str]()
     mine, days, events = set[str](), dict[str, int](), dict[str, date]()
     priority, after = dict[str, Priority](), dict[str, list[str]]()
     # A deadline is kept as its words, since its event may move. Then come the days added.
@@ -33,12 +39,26 @@ def read_inbox(inbox: tuple[str, ...]) -> tuple[dict[str, Guess], dict[str, int]
     for message in inbox:
         header, _, body = message.partition(": ")
         sent = date.fromisoformat(SENT.findall(header)[0])
+        if card := _TERMS.search(body):
+            body = body[: card.start()]
+        sender = header.partition(", ")[2]
+        if described := _DESCRIBED.search(body):
+            topic, paper = described.groups()
+            fitting = (
+                t
+                for t, by in senders.items()
+                if t.startswith(f"{topic} ") or (by == sender and t.endswith(f" {paper}"))
+            )
+            body = body.replace(described[0], f"the {next(fitting, '')}")
         first, *rest = re.split(r"(?<=[.?])\s", body)
         names = [quote or subject for quote, subject in _NAME.findall(_EVENT.sub("", body))]
         known = [name for name in names if name in days]
         spans = [s for s in rest if _DAYS.search(s) and not _day(s, sent, events)]
         if names and spans and names[0] not in days:
             title = names[0]
+            senders[title] = sender
+            if card:
+                terms[title] = _terms(sender, *card.groups())
             days[title] = count_of(_DAYS.findall(spans[0])[0])
             priority[title] = "High" if _HIGH.search(body) else "Normal"
             priority[title] = "Low" if _LOW.search(body) else priority[title]
@@ -67,7 +87,13 @@ def read_inbox(inbox: tuple[str, ...]) -> tuple[dict[str, Guess], dict[str, int]
         day = _day(words, said_on, events)
         deadline = str(day + timedelta(added)) if day else NO_DEADLINE
         found[title] = Guess(priority[title], deadline, tuple(t for t in after[title] if t in mine))
-    return found, days
+    return found, days, terms
+
+
+def _terms(sender: str, first: str, week: str, rates: str) -> dict[str, Any]:
+    start = date.fromisoformat(week)
+    prices = {str(start + timedelta(weeks=n)): int(rate) for n, rate in enumerate(rates.split())}
+    return {"project": sender, "earliest_start": first, "prices": prices}
 
 
 def _day(words: str, sent: date, events: dict[str, date]) -> date | None:

@@ -37,7 +37,7 @@ def heuristic(rng: Random) -> Policy:
 
 
 def _on_brief(seen: "TaskManagerObservation") -> dict[str, Any]:
-    wanted, days = read_inbox(tuple(seen.inbox))
+    wanted, days, terms = read_inbox(tuple(seen.inbox))
     # Prerequisites go on the list first, so that what needs them can name them.
     needed = {title for entry in wanted.values() for title in entry.depends_on}
     ordered = sorted(wanted, key=lambda t: (bool(wanted[t].depends_on), t not in needed))
@@ -45,6 +45,14 @@ def _on_brief(seen: "TaskManagerObservation") -> dict[str, Any]:
         return edit
     if not ready_tasks(seen):
         return {"command": "submit"}
+    if terms:
+        # Work without a rate card is due first, and follows the rule for plain deadlines.
+        plain = [task for task in seen.tasks if task.completed or task.title not in terms]
+        view = seen.model_copy(update={"tasks": plain, "switch_days": 0})
+        if not ready_tasks(view):
+            tasks = [task.model_copy(update=terms.get(task.title)) for task in seen.tasks]
+            view = seen.model_copy(update={"tasks": tasks})
+        seen = view
     return {"command": "complete", "title": next_task(seen, days).title}
 
 

@@ -34,6 +34,12 @@ class LiveConfig(PlanConfig):
     conditions: bool = Field(
         default=False, description="Changes may hang on an answer or a date, and events on events"
     )
+    priced: int = Field(
+        default=0,
+        ge=0,
+        le=120,
+        description="The most tasks in a last round that has rate cards, start dates and projects",
+    )
     late_fee: int = Field(default=0, ge=0, le=1000, description="Added for each late task")
     margin: int = Field(
         default=0,
@@ -61,10 +67,11 @@ _ADDED_BY_LEVEL: tuple[dict[str, Any], ...] = (
     {"tasks": 18, "changes": 3, "events": 3, "naming": "unquoted"},
     {"tasks": 22, "changes": 4, "events": 4, "bulk": True, "margin": 12, "strictness": 2},
     {"tasks": 27, "changes": 5, "withdrawals": True, "late_fee": 10, "strictness": 4},
-    {"tasks": 36, "rounds": 3, "changes": 6, "events": 6, "naming": "described", "margin": 10},
-    {"tasks": 41, "changes": 8, "conditions": True, "tightness": 0.6, "strictness": 8},
-    {"tasks": 54, "rounds": 4, "changes": 10, "events": 8, "margin": 8, "strictness": 14},
-    {"tasks": 68, "rounds": 5, "changes": 12, "events": 10, "margin": 6, "strictness": 20},
+    {"tasks": 36, "priced": 20, "changes": 6, "events": 6, "naming": "described", "margin": 10},
+    {"tasks": 54, "priced": 36, "changes": 8, "conditions": True, "tightness": 0.6}
+    | {"updates": 3, "strictness": 8},
+    {"tasks": 82, "priced": 60, "changes": 10, "events": 8, "margin": 8, "strictness": 14},
+    {"tasks": 120, "priced": 96, "changes": 12, "events": 10, "margin": 6, "strictness": 20},
 )
 LIVE_LEVELS = tuple(
     {name: value for added in _ADDED_BY_LEVEL[:level] for name, value in added.items()}

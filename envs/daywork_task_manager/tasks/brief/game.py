@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from daywork.core.game import Mistake, Move
 from daywork.core.spec import Task
+from daywork_task_manager.tasks import text
 from daywork_task_manager.tasks.brief import explain
 from daywork_task_manager.tasks.brief.config import BriefConfig, LiveConfig, as_one_round
 from daywork_task_manager.tasks.brief.dates import with_weekday
@@ -13,7 +14,7 @@ from daywork_task_manager.tasks.brief.rules import rules
 from daywork_task_manager.tasks.brief.titles import subject_key
 from daywork_task_manager.tasks.brief.writer import Brief, write_brief
 from daywork_task_manager.tasks.plan.explain import as_if_last
-from daywork_task_manager.tasks.plan.game import PlanningGame
+from daywork_task_manager.tasks.plan.game import PlanningGame, show_terms
 from daywork_task_manager.tasks.plan.generator import ATTEMPTS
 from daywork_task_manager.tasks.plan.score import CostScale, measure
 from daywork_task_manager.world.problem import Job, PlanProblem
@@ -82,6 +83,9 @@ class BriefGame(PlanningGame):
             self._misread.append((row, job, wrong, self._evidence()))
         row["duration_days"], row["weight"] = job.duration, job.weight
         said = self.do_job(row, index)
+        if job.prices:
+            show_terms(row, self.problem, job)
+            said += f" It cost {text.amount(self.progress.last_cost)}."
         return f"{said} Entered wrongly: {', '.join(wrong)}." if wrong else said
 
     def _waste_time(self, row: TaskRow) -> str:

@@ -2,7 +2,9 @@
 
 from daywork_task_manager.tasks import text
 from daywork_task_manager.tasks.brief.config import LiveConfig
+from daywork_task_manager.tasks.brief.rounds import SWITCH_DAYS
 from daywork_task_manager.tasks.config import FLAWED_PLAN_CEILING, PASS_SCORE
+from daywork_task_manager.world.problem import TOP_PRICE
 
 
 def rules(config: LiveConfig, live: bool) -> str:
@@ -74,11 +76,27 @@ def _doing(config: LiveConfig, live: bool) -> list[str]:
         "completing a task moves the clock by the days it takes; weekends count. Each day late "
         f"costs 1 (Low), 2 (Normal) or 4 (High){fee}. Keep the total low."
     ]
+    if config.priced:
+        said.append(
+            "A task of n days begun on day d ends on day d + n; the next can begin then. A rate "
+            "card belongs to the task that its message introduces, and never changes. That task "
+            "also costs the rate of the week in which it ends: rates of 5 0 8 mean 5 in the 7 days "
+            "that begin on the rates' date, 0 in the next 7, then 8. Any later week costs "
+            f"{TOP_PRICE}. If you choose it before its start date, the clock waits. The tasks with "
+            "rate cards that one sender gave you form a project. After one of them, any task "
+            f"outside that project begins {text.days(SWITCH_DAYS)} later; this switch can happen "
+            "during a wait."
+        )
     if live:
+        reach = (
+            "The best known order does the tasks without rate cards first, by which time all "
+            "the news has arrived. It then meets the deadline of every task with a rate card."
+            if config.priced
+            else "Planning exactly on what you know so far always reaches the best known cost."
+        )
         said.append(
             "New messages arrive as News when the clock moves. Add, update and delete to match "
-            "them. They change nothing about a task already completed. Planning exactly on what "
-            "you know so far always reaches the best known cost."
+            f"them. They change nothing about a task already completed. {reach}"
         )
     return said
 
@@ -90,8 +108,12 @@ def _scoring(config: LiveConfig) -> str:
             f"Timeliness is 1 at or under the best known order's cost R, else {margin} / "
             f"({margin} + cost - R)."
         )
+    as_if = "finished last"
+    if config.priced:
+        as_if += f", after every possible wait and switch, with any rate at {TOP_PRICE}"
+    factors = ("timeliness", "completeness", "capture")
     return (
-        f"{text.scoring('timeliness', 'completeness', 'capture', timeliness=timeliness)} "
+        f"{text.scoring(*factors, timeliness=timeliness, as_if=as_if)} "
         f"{text.completeness('(real + made-up tasks)')} An entry that is not your work is made up, "
         "whether you complete it (1 day) or leave it on the list. Capture is the share of "
         "priority, deadline and depends_on fields that match the messages when you complete a task"

@@ -12,11 +12,18 @@ from daywork_task_manager.tasks.brief.changes import Changes
 from daywork_task_manager.tasks.brief.config import LiveConfig
 from daywork_task_manager.tasks.brief.outbox import Outbox, Statement
 from daywork_task_manager.tasks.brief.phrases import Phrasebook
-from daywork_task_manager.tasks.brief.rounds import Batch, Item, Rounds, decoys_needed, draw_item
+from daywork_task_manager.tasks.brief.rounds import (
+    SWITCH_DAYS,
+    Batch,
+    Item,
+    Rounds,
+    decoys_needed,
+    draw_item,
+)
 from daywork_task_manager.tasks.brief.titles import draw_subjects, subject_key
 from daywork_task_manager.tasks.config import DEFAULT_TODAY
 from daywork_task_manager.tasks.plan.generator import UNDATED_SHARE
-from daywork_task_manager.world.problem import Job, News, PlanProblem
+from daywork_task_manager.world.problem import WEEK, Job, News, PlanProblem
 from daywork_task_manager.world.rules import quoted
 
 # The opening messages were sent over this many days, the last of them today.
@@ -43,10 +50,13 @@ class _Writer:
     def __init__(self, rng: Random, config: LiveConfig, held_out: bool, live: bool) -> None:
         self._rng, self._config = rng, config
         self._start = config.today or DEFAULT_TODAY + timedelta(rng.randrange(365))
+        if config.priced and not config.today:
+            # Rates go by weeks from the first day, which read best as calendar weeks.
+            self._start -= timedelta(self._start.weekday())
         self._words = words = Phrasebook(rng, held_out)
         subjects = draw_subjects(rng, held_out, config.tasks + decoys_needed(config.tasks))
         self._items = [draw_item(rng, words, config, *subject) for subject in subjects]
-        self._rounds = Rounds(rng, config, self._items, live)
+        self._rounds = Rounds(rng, config, self._items, live, words.all["managers"])
         self._out = Outbox(rng, words, config, self._start)
         self._changes = Changes(rng, config, self._rounds, self._out)
         # What is still to be written in this batch, in order.
@@ -65,7 +75,8 @@ class _Writer:
             news.append(News(batch.day, added, cancelled, moved))
         rounds = tuple(tuple(item.index or 0 for item in each) for each in self._rounds.members)
         in_order = tuple(jobs[index] for index in sorted(jobs))
-        problem = PlanProblem(self._start, in_order, tuple(news[1:]), rounds=rounds)
+        switch_days = SWITCH_DAYS if self._config.priced else 0
+        problem = PlanProblem(self._start, in_order, tuple(news[1:]), switch_days, rounds=rounds)
         statements = {subject_key(title): said for title, said in self._out.statements.items()}
         return problem, Brief(batches[0], batches[1:], statements)
 
@@ -118,7 +129,7 @@ class _Writer:
             item.status = "gone"
         else:
             item.status = "mine" if kind == "ask" else "theirs"
-            said += self._details(item, batch) + self._prerequisites(item)
+            said += self._details(item, batch) + self._prerequisites(item) + self._terms(item)
         out.send(item.owner, " ".join(said))
 
     def _decoy_prerequisites(self, decoy: Item) -> tuple[int, ...]:
@@ -132,7 +143,8 @@ class _Writer:
         state = partial(self._out.state, [item], item.owner)
         span = text.days(item.duration).replace(str(item.duration), dates.spelled(item.duration))
         details = [self._words.say("duration", span=span)]
-        if not (full and self._rounds.may_wait(item, batch) and rng.random() < UNDATED_SHARE):
+        may_wait = not item.terms and self._rounds.may_wait(item, batch)
+        if not (full and may_wait and rng.random() < UNDATED_SHARE):
             day = self._changes.set_due(item, self._rounds.draw_due(item, batch))
             details.append(state("deadline", date=day))
         elif rng.random() < _SAID_ANYWAY_SHARE:
@@ -142,7 +154,7 @@ class _Writer:
         return details
 
     def _prerequisites(self, item: Item) -> list[str]:
-        """These come last in a message, and only the first says "it", so "it" is always clear."""
+        """These follow the details, and only the first says "it", so "it" is always clear."""
         out, said = self._out, list[str]()
         for other in (self._rounds.tasks[index] for index in item.after):
             if other.status == "unsaid":
@@ -153,6 +165,13 @@ class _Writer:
                     out.state([item], item.owner, "also_needs" if said else "needs", **slots)
                 )
         return said
+
+    def _terms(self, item: Item) -> list[str]:
+        if not (terms := item.terms):
+            return []
+        first, week = (str(self._out.date_of(d)) for d in (terms.start, terms.first_week * WEEK))
+        rates = " ".join(map(str, terms.prices))
+        return [self._words.say("terms", first=first, week=week, rates=rates)]
 
     def _link(self, item: Item, other: Item) -> None:
         self._out.follow_up(item, "link", other=self._out.name(other, item.owner))

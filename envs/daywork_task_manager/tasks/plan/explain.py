@@ -55,7 +55,9 @@ def added_costs(progress: Progress, scorer: Scorer) -> Iterator[str]:
     """Where the cost and the days went, under the rules that the higher levels add."""
     jobs = progress.problem.jobs
     prices = sum(jobs[index].price(day) for index, day in scorer.ended_on.items())
-    fees = sum(jobs[i].fee for i, day in scorer.ended_on.items() if jobs[i].days_late(day))
+    # Going by the charge, since news may have moved the deadline.
+    late = (i for i, day in scorer.ended_on.items() if scorer.charges[i] > jobs[i].price(day))
+    fees = sum(jobs[index].fee for index in late)
     if prices or fees:
         parts = {"days late": progress.cost - prices - fees, "late fees": fees, "prices": prices}
         terms = " + ".join([f"{amount(part)} in {name}" for name, part in parts.items() if part])
@@ -64,6 +66,7 @@ def added_costs(progress: Progress, scorer: Scorer) -> Iterator[str]:
         reference = Progress(progress.problem)
         for index in scorer.scale.charges:
             reference.do(index)
+            reference.read_news()
         yield (
             f"Waiting and changing project took {days(progress.days_lost)}; over the whole "
             f"reference order they take {days(reference.days_lost)}."

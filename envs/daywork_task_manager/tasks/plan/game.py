@@ -43,6 +43,13 @@ class PlanningGame(ListGame):
         self.finished = not self.scorer.left
         return self.mark_completed(row, days_late, not in_order)
 
+    def fields(self) -> dict[str, Any]:
+        fields = super().fields()
+        if self.problem.switch_days:
+            fields["switch_days"] = self.problem.switch_days
+            fields["project"] = self.progress.project or None
+        return fields
+
     def factors(self) -> dict[str, float]:
         """The score is their product."""
         return {"timeliness": self.scorer.timeliness, "completeness": self.scorer.completeness}
@@ -118,13 +125,6 @@ class PlanGame(PlanningGame):
     def rules(self) -> str:
         return wording.rules(self.problem, self.scorer)
 
-    def fields(self) -> dict[str, Any]:
-        fields = super().fields()
-        if self.problem.switch_days:
-            fields["switch_days"] = self.problem.switch_days
-            fields["project"] = self.progress.project or None
-        return fields
-
     def complete(self, row: TaskRow) -> str:
         said = self.do_job(row, self._index_of[self.tasks.key(row["title"])])
         self.settle()
@@ -147,6 +147,11 @@ def _row(problem: PlanProblem, job: Job) -> TaskRow:
     after = [problem.jobs[index].title for index in job.after]
     row = new_row(job.title, job.priority, problem.deadline(job), after)
     row["duration_days"], row["weight"] = job.duration, job.weight
+    show_terms(row, problem, job)
+    return row
+
+
+def show_terms(row: TaskRow, problem: PlanProblem, job: Job) -> None:
     if job.project:
         row["project"] = job.project
     if job.start:
@@ -156,4 +161,3 @@ def _row(problem: PlanProblem, job: Job) -> TaskRow:
     if job.prices:
         weeks = enumerate(job.prices, job.first_week)
         row["prices"] = {problem.date_of(week * WEEK).isoformat(): price for week, price in weeks}
-    return row

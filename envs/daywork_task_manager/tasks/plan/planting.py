@@ -1,5 +1,6 @@
 """Builds a problem around an order that has no idle day and meets every deadline."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from math import exp
 from random import Random
@@ -14,10 +15,9 @@ from daywork_task_manager.world.rules import WEIGHTS, Priority
 _PRICES = range(TOP_PRICE + 1)
 # At level 10, annealing from the planted order then gains under a tenth; at 0.5 it gains a fifth.
 _PRICE_TILT = 1.0
-_PLANTED_ODDS = [exp(-_PRICE_TILT * price) for price in _PRICES]
 _RUN_LENGTHS = (2, 3, 4)
 # A prerequisite from further back would be implied by the start days and deadlines.
-_PREREQUISITE_REACH = 8
+PREREQUISITE_REACH = 8
 _PRIORITIES = tuple(WEIGHTS)
 
 _WORDS = (
@@ -38,7 +38,7 @@ def plant(rng: Random, config: LadderConfig) -> PlanProblem:
     # A simple plan's days all have one digit.
     longest = MOST_SIMPLE_TASKS // count if config.simple else LONGEST_JOB
     durations = [rng.randint(1, longest) for _ in titles]
-    projects = _draw_projects(rng, config)
+    projects = draw_projects(rng, count, ascii_uppercase[: config.projects])
     ends, day = [], 0
     for place, project in enumerate(projects):
         switched = place > 0 and project != projects[place - 1]
@@ -53,7 +53,7 @@ def plant(rng: Random, config: LadderConfig) -> PlanProblem:
         spare = rng.randint(0, slack)
         start = max(0, end - durations[place] - (slack - spare)) if config.start_days else 0
         priority: Priority = "Low" if config.simple else rng.choice(_PRIORITIES)
-        earlier = order[max(0, place - _PREREQUISITE_REACH) : place]
+        earlier = order[max(0, place - PREREQUISITE_REACH) : place]
         job = Job(
             titles[place],
             priority,
@@ -65,7 +65,7 @@ def plant(rng: Random, config: LadderConfig) -> PlanProblem:
             project=projects[place],
             fee=config.late_fee,
         )
-        jobs[order[place]] = _priced(rng, job, end) if config.prices else job
+        jobs[order[place]] = priced(rng, job, end) if config.prices else job
     return PlanProblem(
         config.today or DEFAULT_TODAY + timedelta(rng.randrange(365)),
         tuple(jobs[index] for index in range(count)),
@@ -74,19 +74,20 @@ def plant(rng: Random, config: LadderConfig) -> PlanProblem:
     )
 
 
-def _draw_projects(rng: Random, config: LadderConfig) -> list[str]:
+def draw_projects(rng: Random, count: int, names: Sequence[str]) -> list[str]:
     """In runs, so that an order which changes project more often runs out of days."""
-    if config.projects == 1:
-        return [""] * config.tasks
+    if len(names) == 1:
+        return [""] * count
     drawn: list[str] = []
-    while len(drawn) < config.tasks:
-        others = [name for name in ascii_uppercase[: config.projects] if [name] != drawn[-1:]]
+    while len(drawn) < count:
+        others = [name for name in names if [name] != drawn[-1:]]
         drawn += [rng.choice(others)] * rng.choice(_RUN_LENGTHS)
-    return drawn[: config.tasks]
+    return drawn[:count]
 
 
-def _priced(rng: Random, job: Job, end: int) -> Job:
+def priced(rng: Random, job: Job, end: int, tilt: float = _PRICE_TILT) -> Job:
     """A price for each week in which it can end on time. The planted week's tends to be low."""
     prices = rng.choices(_PRICES, k=(job.due or 0) // WEEK - job.first_week + 1)
-    prices[end // WEEK - job.first_week] = rng.choices(_PRICES, _PLANTED_ODDS)[0]
+    odds = [exp(-tilt * price) for price in _PRICES]
+    prices[end // WEEK - job.first_week] = rng.choices(_PRICES, odds)[0]
     return job._replace(prices=tuple(prices))

@@ -28,6 +28,9 @@ def plan_ahead(progress: Progress) -> list[int]:
     jobs = progress.open
     rounds = ({i: jobs[i] for i in each if i in jobs} for each in progress.problem.rounds)
     first = next(filter(None, rounds), jobs)
+    if any(job.prices for job in first.values()):
+        # A brief's priced round is planted, in the order of its indices.
+        return sorted(jobs)
     indices = list(first)
     plan = search.best_order(subproblem(first, progress.day))
     # In a problem with rounds, a prerequisite always has the lower index.
