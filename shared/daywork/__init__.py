@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from daywork.core.lazy import lazy_exports
+from daywork.core.lazy import import_after, lazy_exports
 
 if TYPE_CHECKING:
     from daywork.client.http import HttpClient as HttpClient
@@ -20,3 +20,6 @@ __getattr__ = lazy_exports(
     ToolSession="daywork.tools.session",
     make="daywork.core.registry",
 )
+
+# `gymnasium.make("daywork:...")` only imports this package, which may have happened long before.
+import_after("gymnasium", "daywork.frameworks.gym_ids")

@@ -22,16 +22,22 @@ class Client(EnvClient[Any, Any, DayworkState], RecoveringClient):
 
     def __init__(
         self,
-        base_url: str,
+        base_url: str | None = None,
         env: str | None = None,
         *,
         patience_s: float = DEFAULT_PATIENCE_S,
         **settings: Any,
     ) -> None:
-        self._url = wire.env_url(base_url, env)
-        EnvClient.__init__(self, self._url, **settings)
+        self._env = env
+        self._url = wire.env_url(base_url, env) if base_url else ""
+        EnvClient.__init__(self, self._url or None, **settings)
         RecoveringClient.__init__(self, patience_s)
         self._call_lock = asyncio.Lock()
+
+    def _set_base_url(self, base_url: str) -> None:
+        # A `provider` gives its address only once it has started.
+        self._url = wire.env_url(base_url, self._env)
+        super()._set_base_url(self._url)
 
     def _create_session_client(self) -> "Client":
         # `new_session` passes on only the settings that OpenEnv knows.

@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from copy import deepcopy
 from importlib.metadata import version
+from inspect import iscoroutinefunction
 from typing import Any, ClassVar, Self, TypeVar, cast
 
-from openenv.core.env_server.interfaces import Environment
+from openenv.core.env_server.interfaces import Environment, Transform
 from openenv.core.env_server.types import EnvironmentMetadata
+from openenv.core.rubrics import Rubric
 
 from daywork.core import splits
 from daywork.core.episode import NO_EPISODE, Episode
@@ -20,13 +22,17 @@ ObsT = TypeVar("ObsT", bound=DayworkObservation)
 
 
 class DayworkEnvironment(Environment[ActT, ObsT, DayworkState]):
-    """A subclass only sets `spec`."""
+    """A subclass only sets `spec`. A `rubric` replaces each step's reward, and never the score."""
 
     SUPPORTS_CONCURRENT_SESSIONS = True
     spec: ClassVar[EnvSpec]
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(
+        self, transform: Transform[ObsT] | None = None, rubric: Rubric | None = None
+    ) -> None:
+        if rubric is not None and iscoroutinefunction(rubric.forward):
+            raise TypeError("rubric: steps are synchronous, so its forward cannot be async")
+        super().__init__(transform, rubric)
         self._episode: Episode | None = None
         self._turn = 0
 
@@ -51,12 +57,21 @@ class DayworkEnvironment(Environment[ActT, ObsT, DayworkState]):
         parsed = validate(ResetOptions, {"seed": seed, "episode_id": episode_id, **options})
         episode = Episode(self.spec, parsed, self._turn)
         self._turn += takes_a_turn(parsed)
-        return self.resume(episode)
+        self._reset_rubric()
+        return self._apply_transform(self.resume(episode))
 
     def step(
         self, action: ActT | Mapping[str, Any], timeout_s: float | None = None, **unused: Any
     ) -> ObsT:
-        return self._typed(self.episode.step(action))
+        judged = self.rubric is not None and not self.episode.done
+        seen = self._typed(self.episode.step(action))
+        if judged:
+            parsed = cast(ActT, validate(self.spec.action_model, action))
+            reward = float(self._apply_rubric(parsed, seen))
+            seen = seen.model_copy(
+                update={"reward": reward, "reward_components": {"rubric": reward}}
+            )
+        return self._apply_transform(seen)
 
     def _typed(self, observation: dict[str, Any]) -> ObsT:
         return cast(ObsT, self.spec.observation_model.model_validate(observation))

@@ -3,6 +3,8 @@
 import sys
 from collections.abc import Callable
 from importlib import import_module
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from types import ModuleType
 from typing import Any
 
 
@@ -15,6 +17,28 @@ def lazy_exports(**modules: str) -> Callable[[str], Any]:
         return getattr(import_module(modules[name]), name)
 
     return get
+
+
+def import_after(library: str, module: str) -> None:
+    """Imports `module` once `library` has been imported, which may be now or never."""
+
+    class Loader(SourceFileLoader):
+        def exec_module(self, loaded: ModuleType) -> None:
+            super().exec_module(loaded)
+            import_module(module)
+
+    class Finder:
+        def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
+            spec = PathFinder.find_spec(name, path) if name == library else None
+            if spec is None or not isinstance(spec.loader, SourceFileLoader):
+                return None
+            spec.loader = Loader(name, spec.loader.path)
+            return spec
+
+    if sys.modules.get(library):
+        import_module(module)
+    else:
+        sys.meta_path.insert(0, Finder())
 
 
 def skip_gradio() -> None:

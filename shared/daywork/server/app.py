@@ -11,6 +11,7 @@ from daywork.core.errors import CapacityError, ProtocolError
 from daywork.core.options import ResetOptions
 from daywork.core.registry import all_specs, env_names
 from daywork.server.baseline import add_baseline_route
+from daywork.server.chat import add_chat_route
 from daywork.server.episode_routes import add_episode_routes
 from daywork.server.http import AnswerWhenStopping, fault_reply
 from daywork.server.info_routes import add_info_routes
@@ -70,6 +71,7 @@ def _site_app(site: Site, store: SessionStore) -> _App:
         app.add_exception_handler(fault, fault_reply)
     app.sockets = {"/ws": SocketEndpoint(store, site.mount)}
     add_episode_routes(app, site, store)
+    add_chat_route(app, site.mount, store)
     add_info_routes(app, site, store)
     add_baseline_route(app, site, store.settings)
     add_pages(app, site)

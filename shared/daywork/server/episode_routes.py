@@ -11,7 +11,7 @@ from daywork.core.models import Grade
 from daywork.server import swagger
 from daywork.server.faults import InvalidJson, NoEpisode
 from daywork.server.http import hangup_of, json_reply, read_body
-from daywork.server.mcp import answer_rpc, rpc_error
+from daywork.server.mcp import answer_http_rpc, rpc_error
 from daywork.server.parsing import parse_object
 from daywork.server.sessions import Session, SessionStore
 from daywork.server.site import Site
@@ -101,5 +101,5 @@ def add_episode_routes(app: FastAPI, site: Site, store: SessionStore) -> None:
             body = parse_object(await read_body(request))
         except InvalidJson as fault:
             return json_reply(rpc_error(JsonRpcErrorCode.PARSE_ERROR, str(fault)))
-        session = await unpacked(request) if named_id(request) else Session(site.mount)
-        return json_reply(answer_rpc(body, session))
+        hangup = hangup_of(request)
+        return json_reply(await answer_http_rpc(body, named_id(request), site.mount, store, hangup))

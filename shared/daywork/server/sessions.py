@@ -162,6 +162,14 @@ class SessionStore:
         self._hold(session, 0)
         session.current, session.packed, session.closed = None, None, True
 
+    def open(self, mount: EnvSpec | None) -> Session:
+        """An HTTP session with no episode yet. It holds a slot, so their number is bounded."""
+        session = Session(mount, built_slots=1)
+        self._make_room(session, 1)
+        self._hold(session, 1)
+        self.keep(session)
+        return session
+
     def keep(self, session: Session) -> None:
         """Marks an HTTP session as just used, giving it an id the first time."""
         self._unlist(session)

@@ -3,6 +3,7 @@
 import asyncio
 from time import perf_counter
 from typing import Any
+from urllib.parse import parse_qsl
 
 import orjson
 from starlette.types import Message, Receive, Scope, Send
@@ -49,8 +50,10 @@ class SocketEndpoint:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         await receive()
+        # `MCPToolClient` resets over a socket and calls tools over HTTP, in one session.
+        shared_id = dict(parse_qsl(scope["query_string"].decode("latin-1"))).get("session_id")
         await send({"type": "websocket.accept"})
-        session, busy_s = Session(self._mount), 0.0
+        own, busy_s = Session(self._mount), 0.0
         inbox = _Inbox(receive)
         early = inbox.early
         try:
@@ -60,6 +63,7 @@ class SocketEndpoint:
                     return
                 started = perf_counter()
                 try:
+                    session = self._store.find(shared_id, self._mount) if shared_id else own
                     reply = await self._answer(session, event.get("text"), inbox)
                 except faults.HungUp:
                     return
@@ -78,7 +82,7 @@ class SocketEndpoint:
                     busy_s = 0.0
                     await asyncio.sleep(0)
         finally:
-            self._store.close(session)
+            self._store.close(own)
 
     async def _answer(self, session: Session, text: str | None, inbox: _Inbox) -> bytes | None:
         if text is None:

@@ -1,0 +1,1 @@
+"""Daywork inside other frameworks. Each adapter plays through `ToolSession`."""
