@@ -55,8 +55,9 @@ def test_every_task_plays_and_a_bad_level_is_refused_at_once(tmp_path):
 
     names = [f"daywork/{task.id}" for _, task in select_tasks()]
 
-    def silent(*request):
-        output = ModelOutput.from_content("silent", "No.")
+    def silent(messages, *request):
+        stop = "model_length" if len(messages) > 2 else "stop"
+        output = ModelOutput.from_content("silent", "No.", stop)
         output.usage = ModelUsage()  # Without it, the mock downloads a tokenizer to count with.
         return output
 
@@ -64,5 +65,6 @@ def test_every_task_plays_and_a_bad_level_is_refused_at_once(tmp_path):
     settings = {"model": model, "log_dir": str(tmp_path), "display": "none"}
     logs = run(names, task_args={"episodes": 1}, **settings)
     assert [log.status for log in logs] == ["success"] * len(names)
+    assert "context is full" in logs[0].samples[0].scores["grade"].metadata["gave_up"]
     with pytest.raises(ValueError, match="easy has no levels"):
         run("daywork/easy", task_args={"level": 5}, **settings)

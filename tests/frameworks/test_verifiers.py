@@ -5,6 +5,7 @@ import pytest
 
 from support.frameworks import LADDERS, LEVEL, eval_records, model_of, run_on_loopback, scripts_of
 from support.processes import Server
+from support.scripted_model import fails
 
 pytestmark = [
     pytest.mark.slow,
@@ -37,11 +38,14 @@ def test_it_gets_the_grades_of_eval(task, url, tmp_path, monkeypatch):
         assert trace["info"]["grade"] == record["grade"]
 
 
-def test_a_limit_scores_what_was_played(url, tmp_path):
-    with model_of(scripts_of("task_manager/plan", tmp_path)) as model:
-        cut, _ = vf_eval("task_manager/plan", url, model, tmp_path, "--env.agent.max-turns", 3)
+def test_a_limit_or_a_full_context_scores_what_was_played(url, tmp_path):
+    scripts = scripts_of("task_manager/plan", tmp_path)
+    list(scripts.values())[1][1] = fails(400, "This model's maximum context length is 99 tokens")
+    with model_of(scripts) as model:
+        cut, full = vf_eval("task_manager/plan", url, model, tmp_path, "--env.agent.max-turns", 3)
     assert cut["ok"] and cut["stop_condition"] == "max_turns"
     assert 0 < cut["rewards"]["daywork"]["score"] < 1
+    assert full["ok"] and full["rewards"]["daywork"]["score"] == 0
 
 
 def test_an_outage_has_no_score(tmp_path):
