@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from daywork_focus.players.oracle import best_action
 from daywork_focus.players.reader import Reader
-from daywork_focus.spec import ThreeDayConfig
+from daywork_focus.tasks.config import ThreeDayConfig
 from daywork_focus.tasks.messages import POLICY, MessageWriter, policy_text
 from daywork_focus.tasks.phrases import wording
 

@@ -12,7 +12,7 @@ from daywork_focus.players.greedy import greedy
 from daywork_focus.players.heuristic import heuristic
 from daywork_focus.players.oracle import best_action
 from daywork_focus.players.random_agent import random_agent
-from daywork_focus.spec import LEVELS
+from daywork_focus.tasks.config import LEVELS
 
 levels, seeds = st.integers(1, 10), st.integers(0, 10**6)
 OTHER = {"defer_event": "respond_to_event", "respond_to_event": "defer_event"}

@@ -6,7 +6,7 @@ from functools import partial
 from random import Random
 
 from daywork.core.game import Setup
-from daywork_focus.spec import ThreeDayConfig
+from daywork_focus.tasks.config import ThreeDayConfig
 from daywork_focus.tasks.messages import MessageWriter, policy_text
 from daywork_focus.tasks.offer_generator import ASSIGNMENTS, draw_offers
 from daywork_focus.world.scenario import (

@@ -8,7 +8,7 @@ a time that is soon, so looking those up does not tell the two apart.
 from dataclasses import dataclass
 from random import Random
 
-from daywork_focus.spec import FocusConfig
+from daywork_focus.tasks.config import FocusConfig
 from daywork_focus.tasks.phrases import Pattern, wording
 from daywork_focus.world.scenario import Day, Kind, Message, time_of_day
 
