@@ -11,6 +11,7 @@ from daywork_scheduling.own.instance import (
     Request,
     RosterInstance,
     Worker,
+    minutes_of,
     skill_key,
 )
 from daywork_scheduling.world.problem import (
@@ -53,10 +54,6 @@ def in_plain_words(instance: RosterInstance) -> RosterProblem:
         for shift in problem.shifts:
             shift.id = f"shift {shift.period} on {days[shift.day]}"
     return replace(problem, calendar=replace(problem.calendar, names=days))
-
-
-def minutes_of(clock: str) -> int:
-    return int(clock[:2]) * HOUR + int(clock[3:])
 
 
 def _dated(roster: DatedRoster) -> RosterProblem:

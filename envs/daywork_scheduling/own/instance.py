@@ -3,10 +3,13 @@
 import datetime
 from collections import Counter
 from collections.abc import Hashable, Iterable
+from contextlib import suppress
 from typing import Annotated, Any, Literal, NamedTuple, Self
 from unicodedata import normalize
+from zoneinfo import ZoneInfo
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     ConfigDict,
     Discriminator,
@@ -21,7 +24,7 @@ from pydantic import (
 )
 
 from daywork.core.fields import AnyCase
-from daywork_scheduling.world.problem import DAY, WEEK
+from daywork_scheduling.world.problem import DAY, HOUR, WEEK
 
 MAX_STAFF = 500
 MAX_DAYS = 53 * WEEK
@@ -63,13 +66,41 @@ class _Roster(_Model):
     best_known: Limit | None = Field(default=None, description="The objective that scores 1")
 
 
+def _known_zone(name: str) -> str:
+    # These two are files of the machine, so they would not mean the same everywhere.
+    if name not in ("localtime", "posixrules"):
+        with suppress(KeyError, ValueError, OSError):
+            return ZoneInfo(name).key
+    raise ValueError("must be a time zone's name, such as Europe/London")
+
+
+DayOff = Annotated[Weekday | Date, WrapValidator(_weekday_or_date)]
+Run = Annotated[int, Field(ge=1, le=MAX_DAYS)]
+
+
+class Rules(_Model):
+    min_rest_hours: float = Field(default=11, ge=0, le=48, description="Between working days")
+    max_day_hours: float = Field(default=13, gt=0, le=48, description="Paid, in one working day")
+    max_days_in_a_row: Run | None = None
+    max_nights_in_a_row: Run | None = None
+    week_starts: Weekday = "Mon"
+    timezone: Annotated[Label, AfterValidator(_known_zone)] | None = Field(
+        default=None, description="With none, the clocks never change"
+    )
+
+
+class HoursOff(_Model):
+    day: DayOff
+    start: Clock
+    end: Clock = Field(description="On the next day, unless it is after `start`")
+
+
 class Person(_Model):
     name: Label
     skills: list[Label] = Field(default=[], max_length=MAX_SKILLS)
     max_hours: float = Field(default=USUAL_MAX_HOURS, ge=0, le=168, description="In a week")
-    unavailable: list[Annotated[Weekday | Date, WrapValidator(_weekday_or_date)]] = Field(
-        default=[], max_length=MAX_DAYS + WEEK
-    )
+    unavailable: list[DayOff] = Field(default=[], max_length=MAX_DAYS + WEEK)
+    unavailable_hours: list[HoursOff] = Field(default=[], max_length=MAX_DAYS + WEEK)
     preferred: list[Period] = Field(default=[], max_length=4)
 
 
@@ -78,14 +109,30 @@ class DatedShift(_Model):
     start: Clock
     end: Clock = Field(description="On the next day, unless it is after `start`")
     skill: Label | None = None
+    skills: list[Label] = Field(
+        default=[], max_length=MAX_SKILLS, description="Each holder needs all, and `skill` too"
+    )
     count: Headcount = 1
+    name: Label | None = Field(default=None, description="Such as Early")
+    break_minutes: int = Field(default=0, ge=0, lt=DAY, description="Unpaid")
+    pinned: list[Label] = Field(default=[], max_length=MAX_STAFF, description="Who must hold it")
+
+    @property
+    def skill_text(self) -> str:
+        """Every skill that it needs, as a plan shows them."""
+        return ", ".join(dict.fromkeys(filter(None, (self.skill, *self.skills))))
+
+    @property
+    def skill_keys(self) -> frozenset[str]:
+        return frozenset(skill_key(each) for each in (self.skill, *self.skills) if each)
 
 
 class DatedRoster(_Roster):
-    """Played under H1 to H4 and S1 to S4."""
+    """Shifts on real dates, as a workplace keeps them."""
 
     staff: list[Person] = Field(min_length=1, max_length=MAX_STAFF)
     shifts: list[DatedShift] = Field(min_length=1, max_length=MAX_SHIFTS)
+    rules: Rules = Rules()
 
     def dates(self) -> list[datetime.date]:
         """From the Monday of the first shift's week to the last shift."""
@@ -98,12 +145,36 @@ class DatedRoster(_Roster):
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
         self.dates()
-        _distinct("staff", (name_key(person.name) for person in self.staff))
+        names = _distinct("staff", (name_key(person.name) for person in self.staff))
         _check_places(sum(shift.count for shift in self.shifts))
         ((busiest, shifts),) = Counter(shift.date for shift in self.shifts).most_common(1)
         if shifts > MAX_SHIFTS_A_DAY:
             raise ValueError(f"{busiest} has {shifts} shifts; the most is {MAX_SHIFTS_A_DAY}")
+        for position, shift in enumerate(self.shifts):
+            if fault := _shift_fault(shift, names):
+                raise EntryError("shifts", position, fault)
         return self
+
+
+def _shift_fault(shift: DatedShift, names: set[str]) -> str | None:
+    if shift.break_minutes >= clock_length(shift.start, shift.end):
+        return f"a break of {shift.break_minutes} minutes leaves nothing of the shift"
+    for name in shift.pinned:
+        if name_key(name) not in names:
+            return f"nobody on the staff is called {name!r}"
+    if len(set(map(name_key, shift.pinned))) < len(shift.pinned):
+        return "the same person is named twice"
+    if len(shift.pinned) > shift.count:
+        return f"it names {len(shift.pinned)} people but takes {shift.count}"
+    return None
+
+
+def minutes_of(clock: str) -> int:
+    return int(clock[:2]) * HOUR + int(clock[3:])
+
+
+def clock_length(start: str, end: str) -> int:
+    return (minutes_of(end) - minutes_of(start)) % DAY or DAY
 
 
 class ShiftType(_Model):

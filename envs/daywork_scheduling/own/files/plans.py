@@ -13,9 +13,14 @@ from daywork.core.errors import ProtocolError
 from daywork.files.source import Source
 from daywork.files.table import Columns, Row
 from daywork.files.values import DateOrder
-from daywork_scheduling.own.convert import minutes_of
 from daywork_scheduling.own.files.sheets import NAME_HEADINGS, SHIFT_NEEDS, WHEN, read_when
-from daywork_scheduling.own.instance import DatedRoster, RosterInstance, name_key, skill_key
+from daywork_scheduling.own.instance import (
+    DatedRoster,
+    RosterInstance,
+    minutes_of,
+    name_key,
+    skill_key,
+)
 from daywork_scheduling.world.problem import DAY, Assignment, RosterProblem, Shift, by_start
 from daywork_scheduling.world.roster import Roster
 
