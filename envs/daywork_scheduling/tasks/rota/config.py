@@ -12,6 +12,9 @@ class RotaConfig(Config):
     hours_slack: int = Field(
         default=6, ge=0, le=12, description="Hours allowed either side of a planted line's"
     )
+    price_tilt: float = Field(
+        default=0.35, ge=0, le=1, description="How strongly the planted rota's prices lean low"
+    )
     days_off: bool = Field(default=True, description="Each person has a fixed day off most weeks")
     runs: bool = Field(default=True, description="Runs of work and of rest are limited")
     weekends: bool = Field(default=False, description="Each person's weekends are capped")
@@ -33,7 +36,7 @@ LEVELS = (
     {"employees": 12, "days": 14, **_ALL_RULES},
     {"employees": 14, "days": 21, **_ALL_RULES},
     {"employees": 16, "days": 28, **_ALL_RULES},
-    {"employees": 22, "days": 28, "hours_slack": 5, **_ALL_RULES},
-    {"employees": 25, "days": 35, "hours_slack": 4, **_ALL_RULES},
-    {"employees": 29, "days": 42, "hours_slack": 3, **_ALL_RULES},
+    {"employees": 22, "days": 28, "hours_slack": 4, "price_tilt": 0.45, **_ALL_RULES},
+    {"employees": 25, "days": 35, "hours_slack": 2, "price_tilt": 0.55, **_ALL_RULES},
+    {"employees": 29, "days": 42, "hours_slack": 0, "price_tilt": 0.7, **_ALL_RULES},
 )

@@ -1,6 +1,5 @@
 """Plants a legal line for each person, and takes the cover and the limits from those lines."""
 
-from itertools import accumulate
 from math import exp
 from random import Random
 
@@ -17,7 +16,6 @@ RUNS = RunLimits(min_run=2, max_run=5, min_days_off=2)
 # The chance that a day repeats the shift before it, besides drawing it again.
 STAYS = 0.4
 PRICES = range(10)
-_PLANTED_ODDS = list(accumulate(exp(-0.35 * price) for price in PRICES))
 
 
 def generate_rota(config: RotaConfig, rng: Random) -> tuple[Rota, list[str]]:
@@ -74,7 +72,8 @@ def _person(config: RotaConfig, index: int, kinds: list[str], line: str, rng: Ra
         for kind in kinds
         if kind != NIGHT or NIGHT in line
     }
-    planted = rng.choices(PRICES, cum_weights=_PLANTED_ODDS, k=config.days)
+    odds = [exp(-config.price_tilt * price) for price in PRICES]
+    planted = rng.choices(PRICES, odds, k=config.days)
     for day, kind in enumerate(line):
         if kind != OFF:
             prices[kind][day] = planted[day]
