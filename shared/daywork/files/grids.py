@@ -5,6 +5,7 @@ import io
 import re
 import unicodedata
 import warnings
+from contextlib import closing
 from datetime import datetime, time, timedelta
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from daywork.files.table import Grid
 
 MAX_UNPACKED_BYTES = 100 * 2**20
 MAX_CELLS = 2_000_000
+_MAX_FORMATTED_CELLS = 10 * MAX_CELLS
 SEPARATORS = ",;\t|"
 # A spreadsheet runs a CSV cell that starts like this, unless an apostrophe comes first.
 FORMULA_START = re.compile(r"'*[=+\-@\t\r]")
@@ -57,23 +59,40 @@ def workbook_grids(path: Path) -> list[Grid]:
             if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise ValueError(f"it unpacks to more than {MAX_UNPACKED_BYTES} bytes")
         with warnings.catch_warnings(action="ignore"):
-            results, formulas = (load_workbook(path, data_only=flag) for flag in (True, False))
+            results = load_workbook(path, data_only=True)
+            with closing(load_workbook(path, read_only=True)) as book:
+                typed = {sheet.title: _typed_cells(sheet) for sheet in book.worksheets}
     except (BadZipFile, KeyError, ValueError, SyntaxError, TypeError) as error:
         raise ProtocolError(f"{path}: cannot be read as a workbook: {error}") from None
     grids = []
     for sheet in results.worksheets:
         place = f"{path}, sheet {sheet.title}"
-        if sheet.max_row * sheet.max_column > MAX_CELLS:
+        entries = typed[sheet.title]
+        height, width = (max((at[axis] + 1 for at in entries), default=0) for axis in (0, 1))
+        if height * width > MAX_CELLS:
             raise ProtocolError(f"{place}: it spans more than {MAX_CELLS} cells")
-        cells = [
-            [_cell_text(*pair) for pair in zip(*rows, strict=True)]
-            for rows in zip(sheet.iter_rows(), formulas[sheet.title].iter_rows(), strict=True)
-        ]
+        cells = [[""] * width for _ in range(height)]
+        for (down, across), entry in entries.items():
+            cells[down][across] = _cell_text(sheet.cell(down + 1, across + 1), entry)
         for merged in sheet.merged_cells.ranges:
-            for row in cells[merged.min_row : merged.max_row]:
-                row[merged.min_col - 1] = cells[merged.min_row - 1][merged.min_col - 1]
+            if merged.min_col <= width:
+                for row in cells[merged.min_row : merged.max_row]:
+                    row[merged.min_col - 1] = cells[merged.min_row - 1][merged.min_col - 1]
         grids.append(Grid(path, place, sheet.title, cells))
     return grids
+
+
+def _typed_cells(sheet: Any) -> dict[tuple[int, int], Any]:
+    """Values and formulas by row and column. The size that a sheet states counts formats too."""
+    sheet.reset_dimensions()
+    entries, seen = {}, 0
+    for down, row in enumerate(sheet.iter_rows(values_only=True)):
+        if (seen := seen + len(row) + 1) > _MAX_FORMATTED_CELLS:
+            raise ValueError(f"sheet {sheet.title} formats more than {_MAX_FORMATTED_CELLS} cells")
+        for across, value in enumerate(row):
+            if value is not None:
+                entries[down, across] = value
+    return entries
 
 
 def records_grid(path: Path, records: list[dict[str, Any]]) -> Grid:
@@ -85,13 +104,13 @@ def records_grid(path: Path, records: list[dict[str, Any]]) -> Grid:
 def _cell_text(result: Any, formula: Any) -> str:
     # A formula that no spreadsheet has run has no result, and must not read as an empty cell.
     never_run = result.value is None and result.data_type != "str"
-    return plain_text(formula.value if never_run else result.value)
+    return plain_text(formula if never_run else result.value)
 
 
 def plain_text(value: Any) -> str:
     if isinstance(value, datetime):
         # A time of 24:00 or more is stored as a day of 1900.
-        value = value.time() if value.year <= 1900 else value.date()
+        value = value.time() if value.year <= 1900 else f"{value:%F %H:%M}".removesuffix(" 00:00")
     if isinstance(value, timedelta):
         value = "{:02}:{:02}".format(*divmod(round(value.total_seconds() / 60), 60))
     if isinstance(value, list):

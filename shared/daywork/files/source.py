@@ -1,21 +1,27 @@
 """A file or folder that a user named."""
 
+import io
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
+from itertools import pairwise
+from math import inf
 from pathlib import Path
 from typing import Any
 from zipfile import is_zipfile
 
+from charset_normalizer import from_bytes
+
 from daywork.core.errors import ProtocolError
 from daywork.files import grids
-from daywork.files.table import Columns, Grid, Header, Row, headers_in
+from daywork.files.table import Columns, Grid, Header, Row, has_word, headers_in, says_something
 from daywork.files.values import DateOrder, date_orders_shown
 
 MAX_FILE_BYTES = 20 * 2**20
 _WORKBOOKS = (".xlsx", ".xlsm")
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _TABLES = (".csv", ".tsv", *_WORKBOOKS)
 
 
@@ -28,6 +34,7 @@ class Source:
     # What was read but not used, for the user to see.
     notes: list[str] = field(default_factory=list)
     files_used: set[Path] = field(default_factory=set)
+    _places_used: set[str] = field(default_factory=set, init=False)
 
     @cached_property
     def text(self) -> str:
@@ -55,8 +62,22 @@ class Source:
     def has_table(self, columns: Columns, required: Sequence[str]) -> bool:
         return bool(self._headers(columns, required))
 
-    def table(self, columns: Columns, required: Sequence[str], name: str) -> list[Row]:
-        """The rows under the header with these columns. Of several, the one called `name` wins."""
+    def table(
+        self,
+        columns: Columns,
+        required: Sequence[str],
+        name: str,
+        *,
+        refuse: str = "",
+        fill_down: Sequence[str] = (),
+        repeatable: Sequence[str] = (),
+    ) -> list[Row]:
+        """The rows under the header with these columns. Of several, the one called `name` wins.
+
+        `refuse` is a pattern for `has_word`: an unused column with such a heading would change the
+        answer, so it must be empty. An empty cell of `fill_down` takes the one above. A column in
+        `repeatable` may come several times, and its cells are then joined as lines.
+        """
         if isinstance(self.json, dict) and self.json.get("plan") == []:
             return []
         found = self._headers(columns, required)
@@ -70,15 +91,33 @@ class Source:
             raise ProtocolError(f"{places} could each be the {name}; call the right one {name}")
         header = self._best_header(named[0])
         self.files_used.add(header.grid.path)
+        self._places_used.add(header.grid.place)
         self.notes += [
             f"{each[0].grid.place}: not used; the {name} are read from {header.grid.place}"
             for each in found
             if each is not named[0]
         ]
-        rows = list(header.rows(self._settled_date_order))
+        rows = list(header.rows(self._settled_date_order, repeatable))
         if rows and rows[-1].is_total:
             self.notes.append(f"{rows.pop().place}: left out as a row of totals")
+        for above, row in pairwise(rows):
+            row.cells.update({each: above.text(each) for each in fill_down if not row.text(each)})
+        for heading in (each for each in header.other_headings if has_word(each, refuse)):
+            if filled := [row for row in rows if says_something(row.others.get(heading, ""))]:
+                raise filled[0].fault(
+                    f"the column {heading!r} may change the answer, but is not read; "
+                    f"delete it, or give it one of these headings: {', '.join(columns)}"
+                )
         return rows
+
+    def refuse_unused(self, words: str, advice: str) -> None:
+        """Refuses a filled sheet or file that no table came from, if `has_word` in its name."""
+        for grid in self._grids:
+            is_unused = grid.place not in self._places_used and any(map(any, grid.cells))
+            if is_unused and has_word(grid.name, words):
+                raise ProtocolError(
+                    f"{grid.place}: it may change the answer, but is not read; {advice}"
+                )
 
     def _headers(self, columns: Columns, required: Sequence[str]) -> list[list[Header]]:
         """The rows that could be the header, for each file or sheet that has any."""
@@ -138,7 +177,10 @@ def _small_enough(path: Path) -> Path:
 
 
 def _read_text(path: Path) -> str:
-    try:
-        return _small_enough(path).read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise ProtocolError(f"{path}: not UTF-8 text; save it as CSV UTF-8 or as .xlsx") from None
+    data = _small_enough(path).read_bytes()
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
+    # The library's own ranking takes short UTF-8 such as "£5" for Windows text.
+    found = min(readings, key=lambda each: each.encoding == "cp1252", default=None)
+    if found is None:
+        raise ProtocolError(f"{path}: cannot be read as text; save it as CSV UTF-8 or as .xlsx")
+    return io.StringIO(str(found), newline=None).read()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 from typing import TypeVar
@@ -38,6 +38,9 @@ class Row:
     place: str
     cells: dict[str, str]
     date_order: values.DateOrder | None
+    # Each column's heading as it is written, and the cells under headings that are not ours.
+    headings: Mapping[str, str] = field(default_factory=dict)
+    others: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def is_total(self) -> bool:
@@ -54,7 +57,7 @@ class Row:
 
     def has(self, column: str) -> bool:
         """Whether the cell holds more than a dash or "none"."""
-        return self.text(column).lower() not in _NOTHING
+        return says_something(self.text(column))
 
     def items(self, column: str, separators: str = ",;|\n") -> list[str]:
         parts = (
@@ -105,31 +108,40 @@ class Header:
         headings = zip(self.grid.cells[self.index], self.names, strict=True)
         return [heading for heading, name in headings if heading and not name]
 
-    def rows(self, date_order: values.DateOrder | None) -> Iterator[Row]:
+    def rows(
+        self, date_order: values.DateOrder | None, repeatable: Sequence[str] = ()
+    ) -> Iterator[Row]:
         if self.grid.fault:
             raise ProtocolError(f"{self.grid.place}, {self.grid.fault}")
         headings = self.grid.cells[self.index]
         for name in filter(None, self.names):
-            if self.names.count(name) > 1:
+            if self.names.count(name) > 1 and name not in repeatable:
                 twins = [h for h, n in zip(headings, self.names, strict=True) if n == name]
                 raise ProtocolError(f"{self.grid.place}: {' and '.join(twins)} both mean {name}")
+        written = {name: text for name, text in zip(self.names, headings, strict=True) if name}
         for index, cells in enumerate(self.grid.cells[self.index + 1 :], self.index + 1):
             is_header_again = cells == headings and len(cells) > 1
             if not any(cells) or is_header_again or cells == ["```"]:
                 continue
-            named = {name: cell for name, cell in zip(self.names, cells, strict=False) if name}
-            row = Row(f"{self.grid.place}, row {index + self.grid.first_row}", named, date_order)
+            named: dict[str, str] = {}
+            others: dict[str, str] = {}
+            for name, heading, cell in zip(self.names, headings, cells, strict=False):
+                into, key = (named, name) if name else (others, heading)
+                into[key] = f"{into.get(key, '')}\n{cell}".strip()
+            place = f"{self.grid.place}, row {index + self.grid.first_row}"
+            row = Row(place, named, date_order, written, others)
             if stray := next(filter(None, cells[len(headings) :]), None):
                 raise row.fault(f"{stray!r} is under no heading; quote a cell that has a separator")
             yield row
 
 
 def headers_in(grid: Grid, columns: Columns, required: Sequence[str]) -> Iterator[Header]:
-    """The top rows that have every required column."""
+    """The top rows that have every required column, less data that happens to hold a heading."""
     # A column's own name wins over another heading for it, which is then an unused column.
     own = {_key(name): name for name in columns}
     other = {_key(heading): name for name, headings in columns.items() for heading in headings}
     filled = (index for index, cells in enumerate(grid.cells) if any(cells))
+    most_named = 0
     for index, _ in zip(filled, range(_ROWS_ABOVE_HEADER), strict=False):
         keys = [_key(cell) for cell in grid.cells[index]]
         taken = {own[key] for key in keys if key in own}
@@ -137,8 +149,22 @@ def headers_in(grid: Grid, columns: Columns, required: Sequence[str]) -> Iterato
             own.get(key) or (other.get(key) if other.get(key) not in taken else None)
             for key in keys
         ]
-        if set(required) <= set(names):
+        named = len(set(names) - {None})
+        width, width_above = (sum(map(bool, grid.cells[max(at, 0)])) for at in (index, index - 1))
+        continues_a_table = named == 1 and index > 0 and 1 < width <= width_above
+        if set(required) <= set(names) and named >= most_named and not continues_a_table:
             yield Header(grid, index, names)
+        most_named = max(most_named, named)
+
+
+def has_word(text: str, words: str) -> bool:
+    """Whether a word of a heading or a sheet's name starts with a match of the pattern `words`."""
+    spaced = re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", text)
+    return bool(words and re.search(rf"\b(?:{words})", spaced, re.I))
+
+
+def says_something(cell: str) -> bool:
+    return cell.lower() not in _NOTHING
 
 
 def _key(heading: str) -> str:

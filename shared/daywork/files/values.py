@@ -14,6 +14,7 @@ _BEFORE = r"(?:(?:mo|tu|we|th|fr|sa|su)[a-z]*\.?,? *)?"
 _AFTER = r"(?:[t ,]+\d\d?(?::?\d\d)[\d:.]* ?(?:[ap]m)? ?(?:z|utc|gmt|[+-][\d:]+)?)?"
 _YEAR_LAST = re.compile(_BEFORE + r"(\d\d?)([/.-]) ?(\d\d?)\2 ?((?:19|20)?\d\d)" + _AFTER, re.I)
 _YEAR_FIRST = re.compile(_BEFORE + r"(\d{4})([/.-]?)(\d\d?)\2(\d\d?)" + _AFTER, re.I)
+_WORD = re.compile(r"\(?(?<![a-z\d])([a-z]{2,})\.?\)?", re.I)
 _TIME = re.compile(r"(\d\d?)(?:[:.h]?(\d\d))?(?::00)?\s*(?:([ap])\.?m?\.?|h)?")
 _NUMBER = re.compile(r"([+-]?(?:\d+(?:[.,]\d+)?|[.,]\d+)(?:e[+-]?\d\d?)?)\s*([a-z]*)")
 _SHEET_EPOCH = date(1899, 12, 30)
@@ -37,6 +38,21 @@ def date_orders_shown(cells: Iterable[str]) -> set[DateOrder]:
 
 
 def read_date(text: str, order: DateOrder | None) -> date:
+    """A weekday may stand before or after the date, and must be that date's."""
+    named = [found for found in _WORD.finditer(text) if read_weekday(found[1]) is not None]
+    bare = text.replace(named[0][0], " ", 1).strip(" ,") if named else text
+    day = _read_bare_date(bare or text, order)
+    for found in named:
+        check_weekday(found[1], day)
+    return day
+
+
+def check_weekday(word: str, day: date) -> None:
+    if read_weekday(word) not in (None, day.weekday()):
+        raise ValueError(f"{day} is a {day:%A}, not {word}")
+
+
+def _read_bare_date(text: str, order: DateOrder | None) -> date:
     if text.isdecimal() and int(text) in _SHEET_DAYS:
         return _SHEET_EPOCH + timedelta(int(text))
     if found := _YEAR_LAST.fullmatch(text):
@@ -85,7 +101,7 @@ def _date(text: str, year: int, month: int, day: int) -> date:
 
 def read_weekday(text: str) -> int | None:
     """0 for Monday, Mon or Mondays; None if it is no weekday."""
-    word = text.lower().rstrip(".")
+    word = text.lower().rstrip(".").replace("weds", "wed")
     for day, (_, name) in enumerate(_CALENDAR.WEEKDAYS):
         if len(word) >= 2 and f"{name.lower()}s".startswith(word):
             return day
