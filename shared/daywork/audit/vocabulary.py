@@ -27,6 +27,8 @@ class Vocabulary:
         schema = model.model_json_schema()
         self.verb_field = model.verb_field
         self._tools = fields_of(model, runner.task.verbs)
+        # A cheat may also try a verb that the task does not offer.
+        self._fields = fields_of(model)
         # Fields for free text, such as reasoning. They do not tell one action from another.
         self.prose = {name for name, field in schema["properties"].items() if _is_prose(field)}
         honest = [
@@ -56,7 +58,7 @@ class Vocabulary:
 
     def arguments(self, action: DayworkAction) -> dict[str, Any]:
         """What the action decides: its verb's fields, without free text."""
-        names = set(self._tools[self.verb(action)]["properties"]) - self.prose
+        names = set(self._fields[self.verb(action)]["properties"]) - self.prose
         return action.model_dump(mode="json", include=names, exclude_none=True)
 
     def identity(self, action: DayworkAction) -> bytes:
@@ -74,8 +76,8 @@ class Vocabulary:
         verb, given = self.verb(action), self.arguments(action)
         changes = [
             {name: value}
-            for name in self._tools[verb]["properties"]
-            for value in self._values[name]
+            for name in self._fields[verb]["properties"]
+            for value in self._values.get(name, ())
             if name not in self.prose and value != given.get(name)
         ]
         verbs = [{self.verb_field: other} for other in self.by_verb if other != verb]
