@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from daywork.files.source import Source
 from daywork_scheduling import SchedulingEnvironment
-from daywork_scheduling.own.convert import DATED_RULES
 from daywork_scheduling.own.instance import RosterInstance
 from daywork_scheduling.own.planner import RosterPlanner
 from daywork_scheduling.world.problem import DAY, HOUR, Calendar, Employee, RosterProblem, Shift
+from daywork_scheduling.world.rules import WEEK_RULES
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -44,7 +44,7 @@ def problems(draw):
             Shift(index, f"s{index}", day, draw(periods), start, end, skill, demand, headcount)
         )
     return RosterProblem(
-        calendar, employees, tuple(shifts), DATED_RULES, max_run=draw(st.integers(1, 3))
+        calendar, employees, tuple(shifts), WEEK_RULES, max_run=draw(st.integers(1, 3))
     )
 
 

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 from daywork import ProtocolError
 from daywork_scheduling import SchedulingAction
-from daywork_scheduling.own.convert import DATED_RULES
 from daywork_scheduling.players.actions import SUBMIT, assign, remove, swap
 from daywork_scheduling.players.cheats import CHEATS, undo
 from daywork_scheduling.players.greedy import greedy
@@ -26,6 +25,7 @@ from daywork_scheduling.world.problem import (
     calendar_from_monday,
 )
 from daywork_scheduling.world.roster import Roster
+from daywork_scheduling.world.rules import WEEK_RULES
 
 TASKS = [task.id for task in SPEC.tasks if "assign" in task.verbs]
 seeds = st.integers(0, 10**6)
@@ -215,7 +215,7 @@ def test_wrecking_a_whole_roster_at_once_costs_at_most_one():
         Shift(day, f"s{day}", day, "early", day * DAY, day * DAY + HOUR, f"skill{day % 2}")
         for day in range(4)
     ]
-    problem = RosterProblem(calendar_from_monday(7), tuple(staff), tuple(shifts), DATED_RULES)
+    problem = RosterProblem(calendar_from_monday(7), tuple(staff), tuple(shifts), WEEK_RULES)
     roster = Roster(problem, [(shift.day % 2, shift) for shift in shifts])
     game = RosterGame(roster, TaskSettings("", 9, SPEC.tasks[0], Grading()), [])
     move = game.apply(SchedulingAction(**swap("e0", "e1")))

@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from daywork_scheduling.own.convert import DATED_RULES
 from daywork_scheduling.tasks import scoring
 from daywork_scheduling.world.problem import (
     DAY,
@@ -16,6 +15,7 @@ from daywork_scheduling.world.problem import (
     calendar_from_monday,
 )
 from daywork_scheduling.world.roster import Roster
+from daywork_scheduling.world.rules import WEEK_RULES
 
 GRADINGS = [scoring.Grading(), scoring.Grading(coverage_power=4), scoring.Grading(gated=True)]
 
@@ -125,7 +125,7 @@ def test_overlap_and_rest_are_measured_across_midnight(next_start, broken):
     employee = Employee(0, "e", "", (), (1, 1), 40 * HOUR)
     late = Shift(0, "late", 0, "any", 20 * HOUR, DAY + 2 * HOUR)
     early = Shift(1, "early", 1, "any", DAY + next_start * HOUR, DAY + 18 * HOUR)
-    problem = RosterProblem(calendar_from_monday(2), (employee,), (late, early), DATED_RULES)
+    problem = RosterProblem(calendar_from_monday(2), (employee,), (late, early), WEEK_RULES)
     assert list(counts_of(Roster(problem, [(0, late), (0, early)]))) == [broken] * bool(broken)
 
 

@@ -3,20 +3,17 @@
 from collections import Counter
 from dataclasses import replace
 
+from daywork_scheduling.own.dated import dated_problem
 from daywork_scheduling.own.instance import (
     BenchmarkRoster,
     Cover,
     DatedRoster,
-    DatedShift,
     Request,
     RosterInstance,
     Worker,
-    minutes_of,
-    skill_key,
 )
 from daywork_scheduling.world.problem import (
     DAY,
-    HOUR,
     WEEK,
     WEEKDAYS,
     Contract,
@@ -27,16 +24,12 @@ from daywork_scheduling.world.problem import (
     numbered,
 )
 
-OPEN_PLACE_COST = 100
-DATED_RULES = ("H1", "H2", "H3", "H4", "S1", "S2", "S3", "S4")
 BENCHMARK_RULES = ("H4", "B1", "B2", "B3", "B4", "B5", "B6", "B7", "B8", "B9")
-# The hour at which each period ends. A shift belongs to the period that it starts in.
-PERIOD_ENDS = ((4, "night"), (12, "morning"), (17, "afternoon"), (21, "evening"), (24, "night"))
 
 
 def problem_of(instance: RosterInstance) -> RosterProblem:
     roster = instance.root
-    return _dated(roster) if isinstance(roster, DatedRoster) else _benchmark(roster)
+    return dated_problem(roster) if isinstance(roster, DatedRoster) else _benchmark(roster)
 
 
 def in_plain_words(instance: RosterInstance) -> RosterProblem:
@@ -47,46 +40,13 @@ def in_plain_words(instance: RosterInstance) -> RosterProblem:
     if isinstance(roster, DatedRoster):
         days = tuple(f"{WEEKDAYS[date.weekday()]} {date}" for date in roster.dates())
         for shift, given in zip(problem.shifts, roster.shifts, strict=True):
-            skill = f" ({given.skill})" if given.skill else ""
+            skill = f" ({given.skill_text})" if given.skill_text else ""
             shift.id = f"{days[shift.day]} {given.start}-{given.end}{skill}"
     else:
         days = tuple(f"day {day}" for day in range(roster.days))
         for shift in problem.shifts:
             shift.id = f"shift {shift.period} on {days[shift.day]}"
     return replace(problem, calendar=replace(problem.calendar, names=days))
-
-
-def _dated(roster: DatedRoster) -> RosterProblem:
-    dates = roster.dates()
-    employees = []
-    for index, person in enumerate(roster.staff):
-        off = set(person.unavailable)
-        employees.append(
-            Employee(
-                index,
-                numbered("emp", index),
-                person.name,
-                tuple(dict.fromkeys(map(skill_key, person.skills))),
-                tuple(int(d not in off and WEEKDAYS[d.weekday()] not in off) for d in dates),
-                round(person.max_hours * HOUR),
-                " or ".join(dict.fromkeys(person.preferred)) or None,
-            )
-        )
-    shifts = tuple(
-        _dated_shift(index, (given.date - dates[0]).days, given)
-        for index, given in enumerate(roster.shifts)
-    )
-    return RosterProblem(calendar_from_monday(len(dates)), tuple(employees), shifts, DATED_RULES)
-
-
-def _dated_shift(index: int, day: int, given: DatedShift) -> Shift:
-    # A start of 24:00 is the midnight that ends the date, so it stays the last of that day.
-    clock = minutes_of(given.start)
-    length = (minutes_of(given.end) - clock) % DAY or DAY
-    period = next(name for end, name in PERIOD_ENDS if clock % DAY < end * HOUR)
-    start, skill = day * DAY + clock, given.skill and skill_key(given.skill)
-    end, name = start + length, numbered("shf", index)
-    return Shift(index, name, day, period, start, end, skill, OPEN_PLACE_COST, given.count)
 
 
 def _benchmark(roster: BenchmarkRoster) -> RosterProblem:

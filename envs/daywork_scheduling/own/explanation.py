@@ -5,10 +5,11 @@ from itertools import islice
 
 from daywork.core.explanation import shown
 from daywork.core.game import Mistake
+from daywork_scheduling.own.fairness import unfair
 from daywork_scheduling.own.scale import CAREFUL_SCORE, CARELESS_SCORE, Mark, score_on
 from daywork_scheduling.tasks import scoring
-from daywork_scheduling.tasks.explanation import OPEN, Told, of_kind, uneven_hours, violations
-from daywork_scheduling.world.cost import SOFT_COST, SPREAD_HOUR_COST, CostedRoster
+from daywork_scheduling.tasks.explanation import OPEN, Told, of_kind, violations
+from daywork_scheduling.world.cost import SOFT_COST, CostedRoster
 from daywork_scheduling.world.problem import Shift
 from daywork_scheduling.world.state import Violation
 
@@ -60,7 +61,9 @@ def mistakes(roster: CostedRoster) -> Iterator[Mistake]:
     short = [shift for shift in roster.shifts if shift.demand and spare(shift) < 0]
     yield from of_kind(OPEN, sorted(short, key=lambda s: spare(s) * s.demand), under)
     yield from violations(roster, lambda _: f"That costs {SOFT_COST}.", hard=False)
-    yield from uneven_hours(roster, f"Each of those hours costs {SPREAD_HOUR_COST}.")
+    for fault in unfair(roster):
+        said = f"{fault.said} ({fault.rule}). That costs {fault.cost}."
+        yield Mistake(f"unfair {fault.what}", said, (fault.who,))
     yield from _requests(roster, wanted=True)
     yield from _requests(roster, wanted=False)
     crowded = [shift for shift in roster.shifts if shift.surplus_cost and spare(shift) > 0]

@@ -34,15 +34,16 @@ class InstanceGame(RosterGame):
         settings = TaskSettings(
             f"week-{setup.seed}", _step_limit(problem), setup.task, scoring.Grading()
         )
-        super().__init__(CostedRoster(problem), settings, solution=[])
+        super().__init__(CostedRoster(problem, problem.fixed), settings, solution=[])
         self.instance = instance
-        self._scale = scale(problem, self.roster.empty_cost, instance.root.best_known)
+        self._pinned = set(problem.fixed)
+        self._scale = scale(problem, self.roster.objective, instance.root.best_known)
         self._minimums = Minimums(self.roster)
         self._shown: dict[str, Any] | None = None
         self._requests = text.requests_of(problem)
         self._judgements = 0
         # As the score saw them: `close` turns more shifts illegal, but leaves the score alone.
-        self._cost, self._hard_count = self.roster.empty_cost, 0
+        self._cost, self._hard_count = self.roster.objective, 0
 
     def _rules(self) -> str:
         return text.rules(self.roster, self._scale)
@@ -56,6 +57,9 @@ class InstanceGame(RosterGame):
         return super().fields() | {"instance": self._shown, "objective": self.roster.objective}
 
     def _move(self, handovers: list[Handover]) -> Move:
+        for shift, giver, _ in handovers:
+            if giver and (giver.employee.index, shift) in self._pinned:
+                raise Refusal(f"{giver.employee.id} is pinned to {shift.id}")
         moved = Counter(row for each in handovers for row in (each.giver, each.taker) if row)
         work = sum(count * (1 + len(row.illegal)) for row, count in moved.items())
         if self._judgements + work > MOST_JUDGEMENTS:

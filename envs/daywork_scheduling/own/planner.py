@@ -1,17 +1,21 @@
 """Rosters for `daywork solve`, `daywork check` and `--problem`."""
 
+from datetime import date
 from threading import Event
 from time import monotonic
 
 from daywork.core.errors import ProtocolError, validate
 from daywork.files.planner import Planner, Progress, Report
 from daywork.files.source import Source
+from daywork_scheduling.own.changes import as_json, changes_between, in_words
 from daywork_scheduling.own.convert import in_plain_words
 from daywork_scheduling.own.files.benchmark import is_benchmark, read_benchmark
 from daywork_scheduling.own.files.plans import read_plan
 from daywork_scheduling.own.files.sheets import STAFF, has_shifts, read_sheets
-from daywork_scheduling.own.instance import RosterInstance
+from daywork_scheduling.own.instance import DatedRoster, RosterInstance
+from daywork_scheduling.own.pins import after_the_past, on_pinned_twins
 from daywork_scheduling.own.report import report
+from daywork_scheduling.world.problem import RosterProblem
 
 # Held back from the search, to grade its result.
 _SECONDS_TO_GRADE_A_PLACE = 60e-6
@@ -54,14 +58,41 @@ class RosterPlanner(Planner[RosterInstance]):
         from daywork_scheduling.own.solver.search import search
 
         problem = in_plain_words(instance)
-        held_back = min(seconds / 2, _SECONDS_TO_STOP + problem.places * _SECONDS_TO_GRADE_A_PLACE)
-        found = search(problem, started + seconds - held_back, progress, stop)
+        found = search(problem, _deadline(problem, started, seconds), progress, stop)
         graded = report(instance, problem, found.assignments)
         graded.optimal = found.optimal and not graded.hard
-        if graded.hard:
+        if graded.hard and problem.soft_cover:
             graded.left.insert(0, _SHORT_OF_HOURS)
         return graded
 
     def check(self, instance: RosterInstance, plan: Source) -> Report:
         problem = in_plain_words(instance)
-        return report(instance, problem, read_plan(instance, problem, plan))
+        return report(
+            instance, problem, on_pinned_twins(problem, read_plan(instance, problem, plan))
+        )
+
+    def repair(self, instance: RosterInstance, plan: Source, seconds: float, stop: Event) -> Report:
+        started, given = monotonic(), instance.root
+        if not isinstance(given, DatedRoster):
+            return super().repair(instance, plan, seconds, stop)
+        from daywork_scheduling.own.solver.dated.repair import repair
+        from daywork_scheduling.own.solver.state import SearchState
+
+        problem, dates, today = in_plain_words(instance), given.dates(), plan.today or date.today()
+        if today > dates[-1]:
+            raise ProtocolError(f"every shift is before {today}, so none can change; see --today")
+        published = on_pinned_twins(problem, read_plan(instance, problem, plan))
+        problem = after_the_past(given, problem, published, max(0, (today - dates[0]).days))
+        state = SearchState(_deadline(problem, started, seconds), 0, lambda objective: None, stop)
+        found = repair(problem, published, state)
+        graded = report(instance, problem, found.assignments)
+        graded.optimal = found.fewest
+        changes = changes_between(published, found.assignments)
+        graded.changes = [in_words(problem, each) for each in changes]
+        graded.extra["changes"] = [as_json(given, each) for each in changes]
+        return graded
+
+
+def _deadline(problem: RosterProblem, started: float, seconds: float) -> float:
+    held_back = min(seconds / 2, _SECONDS_TO_STOP + problem.places * _SECONDS_TO_GRADE_A_PLACE)
+    return started + seconds - held_back

@@ -4,6 +4,7 @@ Filling places removes most of the cost and takes no skill, so it earns little o
 references are built with fixed seeds and a counted amount of work, the same on any machine.
 """
 
+from collections import Counter
 from dataclasses import replace
 from itertools import accumulate, pairwise
 from random import Random
@@ -60,9 +61,15 @@ def _share_left(problem: RosterProblem, rng: Random) -> float:
     shifts = tuple(each for each, places in zip(in_order, so_far, strict=True) if places <= SMALL)
     kept = {each.index for each in shifts}
     wanted = {pair: weight for pair, weight in problem.on_requests.items() if pair[1] in kept}
-    start = replace(problem, shifts=shifts, on_requests=wanted)
+    fixed = tuple(each for each in problem.fixed if each[1].index in kept)
+    start = replace(problem, shifts=shifts, on_requests=wanted, fixed=fixed)
     if not start.places:
         return 0.0
+    if problem.shares:
+        from daywork_scheduling.own.shares import fair_shares
+
+        contracts = [sum(share.minutes) for share in problem.shares]
+        start = replace(start, shares=fair_shares(start, contracts))
     least, (careless, roster) = unavoidable_cost(start), _careless(start, rng)
     # With nothing to gain on so few shifts, they say nothing of the rest.
     careful = _improved(roster, rng)
@@ -85,8 +92,10 @@ def _fill(
 ) -> tuple[int, CostedRoster]:
     """Gives each place in turn to whoever may take it and has the fewest hours."""
     tries = TRIES_A_FILL
-    roster = CostedRoster(problem)
+    roster = CostedRoster(problem, problem.fixed)
     rows, reached = list(roster.rows), []
+    at_first, to_fill = roster.objective, roster.demand - roster.covered_demand
+    taken = Counter(shift for _, shift in problem.fixed)
     for shift in shifts:
         if tries <= 0:
             break
@@ -102,17 +111,17 @@ def _fill(
                 if roster.allows(row, shift):
                     roster.assign(row, shift)
     roster.close()
-    saved = roster.empty_cost - roster.legal_objective
     if tries > 0:
-        return roster.empty_cost - saved, roster
+        return roster.legal_objective, roster
+    saved = at_first - roster.legal_objective
     # The shifts that were not reached are taken to go like those that were.
-    part = sum(shift.demand * shift.headcount for shift in reached)
-    return roster.empty_cost - saved * roster.demand // max(1, part), roster
+    part = sum(shift.demand * (shift.headcount - taken[shift]) for shift in reached)
+    return at_first - saved * to_fill // max(1, part), roster
 
 
 def _improved(roster: CostedRoster, rng: Random) -> int:
     """The cost after random handovers and trades, each kept if it is legal and no dearer."""
-    best = roster.objective
+    best, fixed = roster.objective, set(roster.problem.fixed)
     shifts = [shift for shift in roster.shifts if shift.headcount]
     for _ in range(MOVES_A_PLACE * roster.places):
         shift, taker = rng.choice(shifts), rng.choice(roster.rows)
@@ -128,9 +137,11 @@ def _improved(roster: CostedRoster, rng: Random) -> int:
             third = giver if giver and rng.random() < 0.7 else rng.choice(roster.rows)
             if not third.holds(traded):
                 handovers.append(Handover(traded, taker, third))
+        if fixed and any(h.giver and (h.giver.employee.index, h.shift) in fixed for h in handovers):
+            continue
         roster.carry_out(handovers)
         if roster.hard_count or roster.objective > best:
             roster.take_back(handovers)
         else:
-            best = roster.objective
+            best, fixed = roster.objective, set(roster.problem.fixed)
     return best

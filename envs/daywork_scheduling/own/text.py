@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from itertools import groupby
 
+from daywork_scheduling.own import fairness
 from daywork_scheduling.own.instance import BenchmarkRoster, RosterInstance
 from daywork_scheduling.own.scale import Mark
 from daywork_scheduling.tasks import scoring, text
-from daywork_scheduling.world.cost import SOFT_COST, SPREAD_HOUR_COST, CostedRoster
-from daywork_scheduling.world.problem import RosterProblem, Shift, hours
+from daywork_scheduling.world.cost import SOFT_COST, CostedRoster
+from daywork_scheduling.world.problem import WEEK, WEEKDAYS, RosterProblem, Shift, hours
 from daywork_scheduling.world.roster import Roster
 from daywork_scheduling.world.state import EmployeeRow
 
@@ -25,9 +26,15 @@ def rules(roster: CostedRoster, marks: list[Mark]) -> str:
     else:
         costs = (
             "A shift takes 1 person unless it needs more. Each open place costs the shift's "
-            f"demand, each breach of S2 to S4 costs {SOFT_COST}, and each hour past S1's limit "
-            f"{SPREAD_HOUR_COST}."
+            f"demand, and each breach of a soft rule {SOFT_COST}. {fairness.STATEMENT} A shift's "
+            "length is its paid hours."
         )
+        if (second := roster.problem.calendar.weeks[0].stop) < min(
+            WEEK, len(roster.problem.calendar)
+        ):
+            costs += f" Weeks start on {WEEKDAYS[second]}."
+        if roster.problem.fixed:
+            costs += " The shifts held at the start are pinned, and cannot be taken away."
     scale = ", ".join(f"{score:g} at {cost}" for cost, score in marks)
     minimums = ", times the squared share of staff who meet their minimums"
     return (
@@ -44,7 +51,13 @@ def board(roster: Roster, instance: RosterInstance, requests: Requests) -> str:
     if isinstance(given, BenchmarkRoster):
         lines = _types(given) + _staff(roster, requests) + _shifts(roster) + text.broken(roster)
         return "\n".join(lines)
-    return f"{roster.problem.calendar.names[0]} is {given.dates()[0]}.\n{text.board(roster)}"
+
+    def more(row: EmployeeRow) -> list[str]:
+        barred = " ".join(roster.shifts[index].id for index in sorted(row.employee.into_leave))
+        share = f"share {fairness.in_words(roster.problem.shares[row.employee.index])}"
+        return [f"off during {barred}", share] if barred else [share]
+
+    return f"{roster.problem.calendar.names[0]} is {given.dates()[0]}.\n{text.board(roster, more)}"
 
 
 def _types(given: BenchmarkRoster) -> list[str]:

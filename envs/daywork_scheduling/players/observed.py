@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from daywork_scheduling.models import SchedulingObservation
-from daywork_scheduling.own.convert import DATED_RULES, problem_of
+from daywork_scheduling.own.convert import problem_of
 from daywork_scheduling.own.instance import RosterInstance
 from daywork_scheduling.world.problem import (
     DAY,
@@ -14,6 +14,7 @@ from daywork_scheduling.world.problem import (
     calendar_from_monday,
 )
 from daywork_scheduling.world.roster import RULES, Roster
+from daywork_scheduling.world.rules import WEEK_RULES
 from daywork_scheduling.world.state import EmployeeRow
 
 
@@ -78,5 +79,5 @@ def problem_seen(observation: SchedulingObservation, soft: bool = False) -> Rost
         end = start + round(each.duration_hours * HOUR)
         shifts.append(Shift(index, each.id, each.day, each.period, start, end, each.required_skill))
     calendar = calendar_from_monday(len(employees[0].availability))
-    rules = tuple(rule for rule in DATED_RULES if soft or RULES[rule].hard)
+    rules = tuple(rule for rule in WEEK_RULES if soft or RULES[rule].hard)
     return RosterProblem(calendar, employees, tuple(shifts), rules)

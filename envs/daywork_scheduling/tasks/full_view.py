@@ -100,9 +100,9 @@ def _shift(shift: Shift) -> Json:
         "id": shift.id,
         "day": shift.day,
         "period": shift.period,
-        "start_hour": hours(shift.start % DAY),
+        "start_hour": hours(shift.on_the_clock[0] % DAY),
         "duration_hours": hours(shift.minutes),
-        "required_skill": shift.skill,
+        "required_skill": shift.skill_text,
         "demand_level": shift.demand,
         "assigned_employee_id": None,
     }

@@ -1,6 +1,6 @@
 """All that a player reads."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 
 from daywork_scheduling.tasks import scoring
@@ -79,8 +79,9 @@ def rule_list(roster: Roster) -> str:
     return "\n".join(lines)
 
 
-def board(roster: Roster) -> str:
-    lines = ["Staff:", *(_employee(roster, row) for row in roster.rows)]
+def board(roster: Roster, more: Callable[[EmployeeRow], Sequence[str]] = lambda row: ()) -> str:
+    """`more` gives further facts about an employee."""
+    lines = ["Staff:", *(_employee(roster, row, more(row)) for row in roster.rows)]
     lines.append("Shifts (id, time, length, skill, demand, holder if any):")
     day_names = roster.problem.calendar.names
     in_order = sorted(roster.shifts, key=by_start)
@@ -97,7 +98,7 @@ def broken(roster: Roster) -> list[str]:
     return ["Broken:", *lines] if lines else []
 
 
-def _employee(roster: Roster, row: EmployeeRow) -> str:
+def _employee(roster: Roster, row: EmployeeRow, more: Sequence[str]) -> str:
     employee = row.employee
     facts = [f"{employee.id} {' '.join(employee.skills)}"]
     if "S2" in roster.rules and employee.preferred_period:
@@ -106,15 +107,17 @@ def _employee(roster: Roster, row: EmployeeRow) -> str:
         facts.append(f"off {' '.join(roster.problem.calendar.days_off(employee))}")
     if "H3" in roster.rules:
         facts.append(f"max {hours(employee.max_week_minutes)}h")
+    facts += more
     if row.minutes:
         facts.append(f"has {hours(row.minutes)}h")
     return ", ".join(facts)
 
 
 def _shift(roster: Roster, shift: Shift) -> str:
+    start, end = shift.on_the_clock
     line = (
-        f"{shift.id} {_clock(shift.start)}-{_clock(shift.end, end=True)} {hours(shift.minutes)}h "
-        f"{shift.skill or 'any'} {shift.demand}"
+        f"{shift.id} {_clock(start)}-{_clock(end, end=True)} {hours(shift.minutes)}h "
+        f"{shift.skill_text or 'any'} {shift.demand}"
     )
     if shift.headcount != 1:
         line += f" needs {shift.headcount}"

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from sys import intern
+from typing import NamedTuple
 
 HOUR = 60
 DAY = 24 * HOUR
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 WEEK, SATURDAY = len(WEEKDAYS), WEEKDAYS.index("Sat")
+NO_LIMIT = 10**9
 
 
 @dataclass(slots=True, eq=False)
@@ -27,10 +29,45 @@ class Shift:
     headcount: int = 1
     # What each person past the headcount costs, where cover is soft.
     surplus_cost: int = 0
+    # More skills that each holder must have.
+    also_needs: tuple[str, ...] = ()
+    # Minutes of break, which `minutes` leaves out.
+    unpaid: int = 0
+    # `start` and `end` are elapsed time. These are what the clocks show, if they may change.
+    clocks: tuple[int, int] | None = None
     minutes: int = field(init=False)
 
     def __post_init__(self) -> None:
-        self.minutes = self.end - self.start
+        self.minutes = self.end - self.start - self.unpaid
+
+    @property
+    def on_the_clock(self) -> tuple[int, int]:
+        return self.clocks or (self.start, self.end)
+
+    @property
+    def skill_text(self) -> str | None:
+        return "+".join((self.skill, *self.also_needs)) if self.skill else None
+
+    @property
+    def is_night(self) -> bool:
+        return self.period == "night"
+
+    @property
+    def is_weekend(self) -> bool:
+        return self.day % WEEK >= SATURDAY
+
+    @property
+    def load(self) -> tuple[int, int, int]:
+        """What it adds to each part of a `Share`."""
+        return self.minutes, int(self.is_night), int(self.is_weekend)
+
+
+class Share(NamedTuple):
+    """The least and the most that are fair for one employee, over the whole roster."""
+
+    minutes: tuple[int, int]
+    nights: tuple[int, int]
+    weekend_shifts: tuple[int, int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +84,7 @@ class Contract:
     max_weekends: int
 
 
-_NO_LIMIT = 10**9
-NO_CONTRACT = Contract({}, 0, _NO_LIMIT, 1, _NO_LIMIT, 1, _NO_LIMIT)
+NO_CONTRACT = Contract({}, 0, NO_LIMIT, 1, NO_LIMIT, 1, NO_LIMIT)
 
 
 @dataclass(slots=True, eq=False)
@@ -63,12 +99,16 @@ class Employee:
     # One, or several as in "morning or evening".
     preferred_period: str | None = None
     contract: Contract = NO_CONTRACT
+    # The indices of shifts that start on one of their working days but touch their time off.
+    into_leave: frozenset[int] = frozenset()
 
     def is_qualified(self, shift: Shift) -> bool:
+        if shift.also_needs and not all(skill in self.skills for skill in shift.also_needs):
+            return False
         return shift.skill is None or shift.skill in self.skills
 
     def is_available(self, shift: Shift) -> bool:
-        return self.availability[shift.day] == 1
+        return self.availability[shift.day] == 1 and shift.index not in self.into_leave
 
     def with_day(self, day: int, available: int) -> tuple[int, ...]:
         """Their availability with one day changed."""
@@ -108,6 +148,13 @@ class RosterProblem:
     max_spread: int = 4 * HOUR
     min_rest: int = 11 * HOUR
     max_run: int = 5
+    max_day: int = NO_LIMIT
+    max_nights: int = NO_LIMIT
+    # One for each employee, in a dated roster.
+    shares: tuple[Share, ...] = ()
+    # Assignments that must stay, and the first day on which any other can be made.
+    fixed: tuple[tuple[int, Shift], ...] = ()
+    first_free_day: int = 0
     # Whether a shift takes any number of people.
     soft_cover: bool = False
     # For a period, those that may not be worked on the next day.

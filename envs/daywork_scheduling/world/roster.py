@@ -6,13 +6,14 @@ from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from daywork_scheduling.world.contract_rules import MAXIMUM_RULES, MINIMUM_RULES
+from daywork_scheduling.world.dated_rules import DATED_ONLY
 from daywork_scheduling.world.problem import Assignment, RosterProblem, Shift
 from daywork_scheduling.world.rules import HARD_RULES, SOFT_RULES
 from daywork_scheduling.world.state import EmployeeRow, RosterState, Rule, Violation
 
 RULES: dict[str, type[Rule]] = {
     rule.id: rule for rule in (*HARD_RULES, *SOFT_RULES, *MAXIMUM_RULES, *MINIMUM_RULES)
-}
+} | DATED_ONLY
 MOST_LISTED = 2_000
 K = TypeVar("K")
 V = TypeVar("V")

@@ -36,7 +36,10 @@ class SpacingRule(Rule):
                     gap = other.start - shift.end if later else shift.start - other.end
                     if self._least <= gap < self.enough and other is not shift:
                         found.append(other)
-        return found
+        return found and [other for other in found if self._applies(shift, other)]
+
+    def _applies(self, shift: Shift, other: Shift) -> bool:
+        return True
 
     def earlier_clashes(self, days: Mapping[int, Sequence[Shift]], shift: Shift) -> list[Shift]:
         clashes = sorted(self._clashes(days, shift), key=by_start)
@@ -55,7 +58,7 @@ class NoOverlap(SpacingRule):
     wording = "nobody's shifts overlap"
 
     def __init__(self, problem: RosterProblem) -> None:
-        super().__init__(problem, range(-DAY, 0))
+        super().__init__(problem, range(-2 * DAY, 0))
 
     def describe(self, violation: Violation) -> str:
         others = ", ".join(other.id for other in violation.shifts[1:])
@@ -67,7 +70,9 @@ class HasSkill(AssignmentRule):
     wording = "the employee has the shift's skill"
 
     def describe(self, violation: Violation) -> str:
-        return f"{violation.who} lacks the skill {violation.shift.skill} for {violation.shift.id}"
+        shift, has = violation.shift, violation.employee.skills
+        lacking = next(each for each in (shift.skill, *shift.also_needs) if each not in has)
+        return f"{violation.who} lacks the skill {lacking} for {shift.id}"
 
     def forbids(self, employee: Employee, shift: Shift) -> bool:
         return not employee.is_qualified(shift)
@@ -179,3 +184,4 @@ class ShortRuns(Rule):
 
 HARD_RULES = (NoOverlap, HasSkill, WeeklyHours, IsAvailable)
 SOFT_RULES = (EvenHours, PreferredPeriod, EnoughRest, ShortRuns)
+WEEK_RULES = tuple(rule.id for rule in (*HARD_RULES, *SOFT_RULES))

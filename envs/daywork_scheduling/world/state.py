@@ -63,7 +63,7 @@ class Rule(ABC):
     id: ClassVar[str]
     name: ClassVar[str]
     hard: ClassVar[bool] = True
-    # What a player is told, with `{spread}`, `{rest}` and `{run}` for the problem's limits.
+    # What a player is told, with `{spread}`, `{rest}` and the like for the problem's limits.
     wording: ClassVar[str]
     # Whether a step's message lists a violation's shifts. A total's can be hundreds.
     names_shifts: ClassVar[bool] = True
@@ -76,7 +76,8 @@ class Rule(ABC):
     def statement(self) -> str:
         problem = self.problem
         spread, rest = hours(problem.max_spread), hours(problem.min_rest)
-        return self.wording.format(spread=spread, rest=rest, run=problem.max_run)
+        runs = {"run": problem.max_run, "nights": problem.max_nights}
+        return self.wording.format(spread=spread, rest=rest, day=hours(problem.max_day), **runs)
 
     @abstractmethod
     def describe(self, violation: Violation) -> str:

@@ -47,7 +47,10 @@ def print_findings(report: "Report", most: int | None = None) -> None:
             print("\n".join(f"  - {_printable(line)}" for line in lines[:most]))
             if most and len(lines) > most:
                 print(f"  … and {len(lines) - most} more, which --json lists.")
-    proof = {None: "", True: " Proven best.", False: " The best found; not proven best."}
+    if report.changes == []:
+        print("No changes.")
+    best = "best" if report.changes is None else "to cover the most with the fewest changes"
+    proof = {None: "", True: f" Proven {best}.", False: f" The best found; not proven {best}."}
     print(
         f"Objective: {report.objective:.12g} ({report.measure}). "
         f"Hard violations: {len(report.hard)}.{proof[report.optimal]}"
@@ -56,6 +59,7 @@ def print_findings(report: "Report", most: int | None = None) -> None:
 
 def findings(report: "Report") -> dict[str, list[str]]:
     return {
+        "Changes": report.changes or [],
         "Broken hard rules": report.hard,
         "Broken soft rules": report.soft,
         "Left undone": report.left,

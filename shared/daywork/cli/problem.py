@@ -32,7 +32,7 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
         "--today",
         type=iso_date,
         metavar="YYYY-MM-DD",
-        help="when work on a task list starts (default: the real date)",
+        help="the first day of a task list, or that --from may change (default: the real date)",
     )
     parser.add_argument(
         "--date-order", choices=["dmy", "mdy"], help="how to read a date such as 03/04/2027"

@@ -11,7 +11,7 @@ from threading import Event
 from typing import TYPE_CHECKING
 
 from daywork.cli import plan_view
-from daywork.cli.problem import Problem, read_problem
+from daywork.cli.problem import Problem, notes_printed, read_problem, source_at
 
 if TYPE_CHECKING:
     from daywork.files.planner import Report
@@ -24,6 +24,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     plan_view.add_plan_arguments(parser)
     parser.add_argument(
         "--time-limit", type=seconds, default=30.0, metavar="S", help="default: %(default)s"
+    )
+    parser.add_argument(
+        "--from", dest="plan", type=Path, metavar="PLAN", help="mend it with the fewest changes"
     )
     parser.add_argument("--out", type=Path, metavar="FILE", help=f"save as {', '.join(_FORMATS)}")
 
@@ -38,7 +41,11 @@ def run(args: argparse.Namespace) -> int:
     problem = read_problem(args)
     if args.out:
         _check_destination(args.out, problem.files)
-    report = _solve(problem, args.time_limit)
+    if args.plan:
+        with notes_printed(source_at(args.plan, args)) as plan, _set_by_ctrl_c() as stop:
+            report = problem.planner.repair(problem.instance, plan, args.time_limit, stop)
+    else:
+        report = _solve(problem, args.time_limit)
     try:
         if args.out:
             _save(report, args.out)

@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel
 
+from daywork.core.errors import ProtocolError
 from daywork.files.source import Source
 
 InstanceT = TypeVar("InstanceT", bound=BaseModel)
@@ -33,6 +34,8 @@ class Report:
     left: list[str] = field(default_factory=list)
     # Whether no better plan exists. Only `solve` sets it.
     optimal: bool | None = None
+    # How a repaired plan differs from the one given, in plain words.
+    changes: list[str] | None = None
     # More fields for the JSON object.
     extra: dict[str, Any] = field(default_factory=dict)
 
@@ -72,3 +75,7 @@ class Planner(ABC, Generic[InstanceT]):
 
     @abstractmethod
     def check(self, instance: InstanceT, plan: Source) -> Report: ...
+
+    def repair(self, instance: InstanceT, plan: Source, seconds: float, stop: Event) -> Report:
+        """The plan with the fewest changes that mend it, and none before `plan.today`."""
+        raise ProtocolError("--from works only with a dated roster")

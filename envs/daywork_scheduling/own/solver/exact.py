@@ -8,7 +8,7 @@ from time import monotonic
 from ortools.sat.python import cp_model
 
 from daywork_scheduling.own.solver.formulation import Formulation
-from daywork_scheduling.world.cost import request_costs, soft_rule_cost
+from daywork_scheduling.world.cost import request_costs
 from daywork_scheduling.world.problem import Assignment, Employee, RosterProblem, Shift
 from daywork_scheduling.world.roster import Roster
 
@@ -100,9 +100,6 @@ class ExactSolver:
             for shift, held in holds.items():
                 if weight := self._request_costs.get((employee.index, shift.index)):
                     yield weight * held
-        rest = (row.minutes for row in roster.rows if row.employee not in part.choices)
-        uneven_hours = formulation.uneven_hours(rest) if "S1" in problem.rules else 0
-        yield soft_rule_cost(sum(map(sum, formulation.breaches.values())), uneven_hours)
 
 
 class _Listener(cp_model.CpSolverSolutionCallback):

@@ -16,7 +16,7 @@ MOST_EMPLOYEE_DAYS = 2_000
 SECONDS_A_PART = 1.5
 # A problem this small is also solved whole, which can prove a roster best. The two ways take
 # turns, each twice as long as the last.
-MOST_SIZE_WHOLE, MOST_SIZE_WHOLE_DATED = 1_000, 3_000
+MOST_SIZE_WHOLE = 1_000
 FIRST_TURN_SECONDS = 12.0
 # The pricing search gets this long first, to find a good hint for the whole model.
 HEAD_START_SECONDS_A_CHOICE = 0.001
@@ -33,7 +33,7 @@ class Neighbourhoods:
         for shift in problem.shifts:
             self._shifts_on[shift.day].append(shift)
         self._hard_rules = [rule for rule in self._roster.rules.values() if rule.hard]
-        kinds = [self._few_people, self._few_days, *([self._blend] if problem.soft_cover else [])]
+        kinds = [self._few_people, self._few_days, self._blend]
         self._sizes = dict.fromkeys(kinds, float(FIRST_SIZE))
 
     def run(self) -> None:
@@ -41,9 +41,8 @@ class Neighbourhoods:
         if whole is None:
             self._improve_parts(state.seconds_left)
             return
-        if self._problem.soft_cover:
-            size = sum(map(len, whole.choices.values()))
-            state.stopped.wait(min(HEAD_START_SECONDS_A_CHOICE * size, state.seconds_left / 10))
+        size = sum(map(len, whole.choices.values()))
+        state.stopped.wait(min(HEAD_START_SECONDS_A_CHOICE * size, state.seconds_left / 10))
         turn = min(FIRST_TURN_SECONDS, state.seconds_left / 2)
         while state.seconds_left:
             self._roster.become(state.assignments)
@@ -82,7 +81,7 @@ class Neighbourhoods:
 
     def _whole(self) -> Part | None:
         """None if it is too large to be worth a try."""
-        room = MOST_SIZE_WHOLE if self._problem.soft_cover else MOST_SIZE_WHOLE_DATED
+        room = MOST_SIZE_WHOLE
         choices = {}
         for employee in self._problem.employees:
             choices[employee] = self._possible(employee, self._days)
@@ -124,11 +123,7 @@ class Neighbourhoods:
     def _part(
         self, size: float, days: range, choices_of: Callable[[Employee, range], list[Shift]]
     ) -> Part:
-        # Sometimes those with the most and the fewest hours go first, as only they can mend S1.
         rows = self._rng.sample(self._roster.rows, len(self._roster.rows))
-        if self._roster.count("S1") and self._rng.random() < 0.5:
-            ends = self._roster.fewest_minutes, self._roster.most_minutes
-            rows.sort(key=lambda row: row.minutes not in ends)
         choices = {}
         for row in rows[: MOST_EMPLOYEE_DAYS // len(self._days)]:
             choices[row.employee] = choices_of(row.employee, days)

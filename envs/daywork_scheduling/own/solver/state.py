@@ -1,7 +1,8 @@
 """What the searches share: the deadline and the best roster so far."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor, wait
 from threading import Event, Lock
 from time import monotonic
 
@@ -9,6 +10,7 @@ from daywork.files.planner import Progress
 from daywork_scheduling.world.problem import Assignment
 
 ALTERNATIVES_KEPT = 4
+_STOP_POLL_SECONDS = 0.01
 
 
 class SearchState:
@@ -40,3 +42,24 @@ class SearchState:
             if proven or objective <= self._lower_bound:
                 self.optimal = True
                 self.stopped.set()
+
+
+def side_by_side(
+    state: SearchState,
+    here: Callable[[], None],
+    exact: Callable[[], None],
+    stop_exact: Callable[[], None],
+) -> None:
+    """CP-SAT gets its own thread, so that this one can search too, and can take a Ctrl-C."""
+    with ThreadPoolExecutor(1) as pool:
+        solving = pool.submit(exact)
+        try:
+            here()
+            while state.seconds_left and not solving.done():
+                wait([solving], _STOP_POLL_SECONDS)
+        finally:
+            state.stopped.set()
+            while not solving.done():
+                stop_exact()
+                wait([solving], _STOP_POLL_SECONDS)
+        solving.result()
