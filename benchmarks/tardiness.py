@@ -26,9 +26,9 @@ def write_task_lists(data: Path, folder: Path) -> Iterator[tuple[Path, int]]:
             writer = csv.writer(file)
             writer.writerow(["title", "duration_days", "weight", "deadline"])
             for job in range(JOBS):
-                writer.writerow(
-                    [f"Job {job}", durations[job], weights[job], TODAY + timedelta(dues[job])]
-                )
+                # A job due at time d must be done by the end of the day before day d.
+                deadline = TODAY + timedelta(dues[job] - 1)
+                writer.writerow([f"Job {job}", durations[job], weights[job], deadline])
         yield path, int(published)
 
 

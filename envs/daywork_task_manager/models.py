@@ -59,7 +59,9 @@ class ListedTask(BaseModel):
     completed: bool
     deadline_missed: bool = Field(description="It was completed late")
     dependency_violation: bool = Field(description="It was completed before a prerequisite")
-    duration_days: int | None = Field(description="Null on drills, and on briefs until completed")
+    duration_days: int | float | None = Field(
+        description="Null on drills, and on briefs until completed"
+    )
     weight: float | None = Field(description="The cost of a day late; null like `duration_days`")
     project: str | None = None
     earliest_start: str | None = Field(default=None, description="It cannot begin before this date")

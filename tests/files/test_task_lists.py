@@ -21,7 +21,7 @@ from daywork import cli
 from daywork.cli import inference
 from daywork.files.saving import as_workbook
 from daywork.files.source import Source
-from daywork_task_manager.own.instance import MAX_TASKS, Instance
+from daywork_task_manager.own.instance import MAX_TASKS, WEEKDAYS, Instance
 from daywork_task_manager.own.planner import TaskListPlanner
 from daywork_task_manager.own.report import report_on
 from support.processes import BIN, ROOT
@@ -102,13 +102,20 @@ def test_a_workbook_gives_the_same_plan(run, tmp_path):
         ("title,weight\nA,1\n,2", "row 3: title is empty"),
         ("title,weight\nA,1\nB, and C,2", "row 3: '2' is under no heading"),
         ('title,weight\n"A,1\nB,2', "row 2: a quotation mark is never closed"),
-        ("title,duration_days\nA,1.5", "row 2: duration_days: '1.5' is not a whole number"),
+        ("title,duration_days\nA,soon", "row 2: duration_days: 'soon' is not a duration"),
+        ("title,estimate\nA,3", "row 2: estimate: '3' needs a unit"),
+        ("title,done\nA,perhaps", "row 2: done: 'perhaps' is not yes"),
+        ("title,priority\nA,purple", "row 2: priority: 'purple' is not"),
+        ("title,Hard dependency\nA,\nB,A", "row 3: the column 'Hard dependency' may change"),
+        ("title,due\nA,Mon 2027-03-02", "row 2: due: 2027-03-02 is a Tuesday"),
+        ("title,parent\nA,B\nB,A", "is a subtask of itself"),
+        ("title,project,after\nA,x,\nA,y,\nB,z,A", 'row 4: depends_on: "A" could be'),
         ("title,weight\nA,-1", "row 2: weight"),
         ('title,weight\n"A,1\nB,2\n12" pipe,3', "row 2: a quotation mark"),
         ("title,weight\nA,1\ntitle,weight,priority\nB,1,Low", "row 3: a second header"),
         ("title,deadline,notes\nRelease 1.13.10,03/04/2027,20-11-45", "could be day/month"),
         ("title,Title\nA,B", "both mean title"),
-        ("what\nA", "cannot tell what kind of problem"),
+        ("what\nA", "does not read this format"),
         ("title\n" + "\n".join(map(str, range(MAX_TASKS + 1))), f"allowed: 1 to {MAX_TASKS}"),
     ],
 )
@@ -181,20 +188,27 @@ def test_a_sheet_that_is_not_read_is_named(run, tmp_path):
 
 @st.composite
 def small_lists(draw):
-    tasks = []
+    tasks, is_uneven = [], draw(st.booleans())
     for number in range(draw(st.integers(1, 6))):
         due = draw(st.none() | st.integers(-2, 12))
+        start = draw(st.none() | st.integers(-1, 9)) if is_uneven else None
         after = draw(st.sets(st.integers(0, number - 1), max_size=2)) if number else ()
         tasks.append(
             {
                 "title": str(number),
                 "deadline": None if due is None else date(2027, 3, 1) + timedelta(due),
-                "duration_days": draw(st.integers(0, 4)),
+                "duration_days": draw(st.integers(0, 4)) / (3 if is_uneven else 1),
+                "earliest_start": None if start is None else date(2027, 3, 1) + timedelta(start),
                 "weight": draw(st.integers(0, 5)),
                 "depends_on": [str(each) for each in sorted(after)],
             }
         )
-    return Instance(today=date(2027, 3, 1), tasks=draw(st.permutations(tasks)))
+    return Instance(
+        today=date(2027, 3, 1),
+        tasks=draw(st.permutations(tasks)),
+        due_at=draw(st.sampled_from(["start", "end"])),
+        working_days=draw(st.lists(st.sampled_from(WEEKDAYS), min_size=1, max_size=7)),
+    )
 
 
 @given(small_lists())
@@ -204,6 +218,9 @@ def test_a_proven_plan_is_the_best_legal_order_and_costs_the_same_when_played(in
     every = (report_on(problem, order) for order in permutations(range(len(problem.jobs))))
     assert (report.optimal, report.hard) == (True, [])
     assert report.objective == min(each.objective for each in every if not each.hard)
+    for _, _, finish, deadline, days_late, _ in report.rows:
+        if instance.due_at == "end" and all(task.duration_days for task in instance.tasks):
+            assert bool(days_late) == bool(deadline and finish > deadline)
     actions = [{"command": "complete", "title": title} for title in report.extra["order"]]
     grade = daywork.make("task_manager").reset(instance=instance.model_dump(), replay=actions).grade
     assert (grade.breakdown["cost"], grade.score) == (report.objective, 1)

@@ -137,16 +137,17 @@ def test_a_saved_roster_has_the_grade_and_the_rows_it_was_saved_with(plan, capsy
         assert found[part] == saved[part]
 
 
-def test_a_saved_task_plan_keeps_its_order_and_its_cost(capsys):
+def test_a_saved_task_plan_keeps_its_order_and_its_days(capsys):
+    # It cost 1 when a deadline was the start of its day, and `finish` the morning after.
     found = figures(capsys, "check", "tasks.csv", "tasks-plan.csv", *TODAY)
-    assert (found["objective"], found["hard_violations"]) == (1, 0)
+    assert (found["objective"], found["hard_violations"]) == (0, 0)
     assert [(row["title"], row["finish"], row["days_late"]) for row in found["plan"]] == [
-        ("Book the hall", "2027-03-02", 0),
-        ("Agree the budget", "2027-03-04", 0),
-        ("Renew the insurance", "2027-03-05", 0),
-        ("Invite the speakers", "2027-03-08", 0),
-        ("Design the poster", "2027-03-10", 1),
-        ("Order food, drinks and cake", "2027-03-11", 0),
-        ("Print the programme", "2027-03-13", 0),
-        ("Tidy the store room", "2027-03-16", 0),
+        ("Book the hall", "2027-03-01", 0),
+        ("Agree the budget", "2027-03-03", 0),
+        ("Renew the insurance", "2027-03-04", 0),
+        ("Invite the speakers", "2027-03-07", 0),
+        ("Design the poster", "2027-03-09", 0),
+        ("Order food, drinks and cake", "2027-03-10", 0),
+        ("Print the programme", "2027-03-12", 0),
+        ("Tidy the store room", "2027-03-15", 0),
     ]

@@ -32,7 +32,7 @@ class RosterPlanner(Planner[RosterInstance]):
 
     def recognises(self, source: Source) -> bool:
         if source.json is not None:
-            return isinstance(source.json, dict) and bool({"staff", "shifts"} & source.json.keys())
+            return isinstance(source.json, dict) and "staff" in source.json
         return (
             is_benchmark(source)
             or has_shifts(source)

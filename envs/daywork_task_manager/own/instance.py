@@ -1,13 +1,14 @@
 """A caller's own task list, played as `plan`."""
 
 from graphlib import CycleError, TopologicalSorter
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from daywork.core.fields import AnyCase, Name
+from daywork_task_manager.own.clock import MINUTES_A_DAY, Clock, OwnProblem
 from daywork_task_manager.tasks.config import IsoDate, Today
-from daywork_task_manager.world.problem import Job, PlanProblem
+from daywork_task_manager.world.problem import Job
 from daywork_task_manager.world.rules import (
     MAX_PREREQUISITES,
     NO_DEADLINE,
@@ -20,6 +21,9 @@ from daywork_task_manager.world.rules import (
 MAX_TASKS = 500
 MAX_DURATION_DAYS = 1_000
 MAX_WEIGHT = 1_000_000
+
+Weekday = Literal["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
+WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
 
 
 def find_cycle(needs: dict[Any, Any]) -> list[Any]:
@@ -38,7 +42,10 @@ class InstanceTask(BaseModel):
     priority: Annotated[Priority, AnyCase] = "Normal"
     deadline: IsoDate | None = Field(default=None, description='An ISO 8601 date, or "none"')
     depends_on: list[Name] = Field(default_factory=list, max_length=MAX_PREREQUISITES)
-    duration_days: int = Field(default=1, ge=0, le=MAX_DURATION_DAYS)
+    duration_days: float = Field(
+        default=1, ge=0, le=MAX_DURATION_DAYS, description="To the minute, of a day of 8 hours"
+    )
+    earliest_start: IsoDate | None = None
     weight: float | None = Field(
         default=None, ge=0, le=MAX_WEIGHT, description="By default 1, 2 or 4, by priority"
     )
@@ -60,6 +67,12 @@ class Instance(BaseModel):
 
     today: Today
     tasks: list[InstanceTask] = Field(min_length=1, max_length=MAX_TASKS)
+    due_at: Literal["start", "end"] = Field(
+        default="start", description="The moment of its day at which a deadline falls"
+    )
+    working_days: list[Annotated[Weekday, AnyCase]] = Field(
+        default=list(WEEKDAYS), min_length=1, max_length=len(WEEKDAYS)
+    )
 
     @model_validator(mode="after")
     def _can_be_done(self) -> Self:
@@ -69,7 +82,7 @@ class Instance(BaseModel):
             raise ValueError(f"the prerequisites form a cycle: {titles}")
         return self
 
-    def problem(self) -> PlanProblem:
+    def problem(self) -> OwnProblem:
         places: dict[str, int] = {}
         for place, task in enumerate(self.tasks):
             if not title_key(task.title):
@@ -78,9 +91,19 @@ class Instance(BaseModel):
                 raise ValueError(
                     f"tasks.{place} has the duplicate title {quoted(task.title)}; see tasks.{first}"
                 )
-        return PlanProblem(self.today, tuple(self._job(task, places) for task in self.tasks))
+        has_parts = any(task.duration_days % 1 for task in self.tasks)
+        weekdays = frozenset(map(WEEKDAYS.index, self.working_days))
+        clock = Clock(self.today, weekdays, MINUTES_A_DAY if has_parts else 1, self.due_at == "end")
+        jobs = tuple(self._job(task, places, clock) for task in self.tasks)
+        return OwnProblem(
+            self.today,
+            jobs,
+            is_uneven=has_parts or any(job.start for job in jobs),
+            clock=clock,
+            deadlines={task.title.strip(): task.deadline for task in self.tasks},
+        )
 
-    def _job(self, task: InstanceTask, places: dict[str, int]) -> Job:
+    def _job(self, task: InstanceTask, places: dict[str, int], clock: Clock) -> Job:
         for title in task.depends_on:
             if title_key(title) not in places:
                 raise ValueError(
@@ -89,8 +112,10 @@ class Instance(BaseModel):
         return Job(
             task.title.strip(),
             task.priority,
-            task.duration_days,
+            clock.ticks(task.duration_days),
             WEIGHTS[task.priority] if task.weight is None else task.weight,
-            None if task.deadline is None else (task.deadline - self.today).days,
+            None if task.deadline is None else clock.due(task.deadline),
             tuple(dict.fromkeys(places[title_key(title)] for title in task.depends_on)),
+            start=max(0, clock.morning_of(task.earliest_start)) if task.earliest_start else 0,
+            ticks_a_day=clock.ticks_a_day,
         )

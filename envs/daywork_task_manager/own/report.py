@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from daywork.files.planner import Report
+from daywork_task_manager.own.clock import OwnProblem
 from daywork_task_manager.tasks.text import days
-from daywork_task_manager.world.problem import PlanProblem, Progress
+from daywork_task_manager.world.problem import WEEK, PlanProblem, Progress
 from daywork_task_manager.world.rules import quoted, with_prerequisites
 
 COLUMNS = ["title", "start", "finish", "deadline", "days_late", "weight"]
@@ -15,13 +16,21 @@ def needed_for(problem: PlanProblem, indices: Sequence[int]) -> set[int]:
 
 
 def earliest_finish(problem: PlanProblem, index: int) -> int:
-    return sum(problem.jobs[each].duration for each in needed_for(problem, [index]))
+    """No order finishes the job sooner."""
+    needed = sorted(
+        (problem.jobs[each] for each in needed_for(problem, [index])), key=lambda job: job.start
+    )
+    now = 0
+    for job in needed:
+        now = max(now, job.start) + job.duration
+    return now
 
 
-def report_on(problem: PlanProblem, order: Sequence[int]) -> Report:
+def report_on(problem: OwnProblem, order: Sequence[int]) -> Report:
     """A job that is left out is costed as if done last, so that leaving it out never pays."""
+    unit = "days" if len(problem.clock.weekdays) == WEEK else "working days"
     report = Report(
-        COLUMNS, [], 0, f"weight × days late, starting on {problem.start}", extra={"order": []}
+        COLUMNS, [], 0, f"weight × {unit} late, starting on {problem.start}", extra={"order": []}
     )
     progress, planned = Progress(problem), set(order)
     missing = [index for index in range(len(problem.jobs)) if index not in planned]
@@ -39,21 +48,21 @@ def report_on(problem: PlanProblem, order: Sequence[int]) -> Report:
             ]
         else:
             report.hard.append(f"{title} is not in the plan")
-        start, late = problem.date_of(progress.day), progress.do(index)
+        late = progress.do(index)
         if late:
             report.soft.append(f"{title} is {_lateness(problem, index, late)}")
         if index in planned:
-            deadline = None if job.due is None else problem.date_of(job.due)
-            finish = problem.date_of(progress.day)
+            deadline = problem.deadlines[job.title]
+            start, finish = problem.dates_of(job, progress.day)
             report.rows.append([job.title, start, finish, deadline, late, _rounded(job.weight)])
             report.extra["order"].append(job.title)
     report.objective = _rounded(progress.cost)
     return report
 
 
-def _lateness(problem: PlanProblem, index: int, late: int) -> str:
+def _lateness(problem: OwnProblem, index: int, late: int) -> str:
     job = problem.jobs[index]
-    if job.days_late(0):
+    if job.due is not None and job.due < problem.clock.due_at_end_of_day:
         cause = "its deadline had already passed"
     elif job.days_late(earliest_finish(problem, index)):
         cause = "no order can finish it in time"

@@ -1,72 +1,119 @@
 """A task list from CSV or a workbook."""
 
 import re
+from collections import Counter
+from datetime import date
 from typing import Any
 
 from daywork.core.errors import ProtocolError, validate
 from daywork.files.source import Source
-from daywork.files.table import Columns, Row
-from daywork_task_manager.own.instance import InstanceTask, find_cycle
-from daywork_task_manager.world.rules import quoted, title_key
+from daywork.files.table import Row, says_something
+from daywork_task_manager.own import cells, headings
+from daywork_task_manager.own.entries import Entry, link, read_entries
+from daywork_task_manager.own.instance import MAX_TASKS, InstanceTask, find_cycle
+from daywork_task_manager.world.problem import WEEK
+from daywork_task_manager.world.rules import quoted
 
-COLUMNS: Columns = {
-    "title": ["task", "task name", "task title"],
-    "priority": [],
-    "deadline": ["due", "due date"],
-    "depends_on": ["depends", "dependencies", "prerequisites", "after"],
-    "duration_days": ["duration", "days"],
-    "weight": [],
-}
-PRIORITIES = {"h": "High", "m": "Normal", "med": "Normal", "medium": "Normal", "l": "Low"}
+_ANY_TITLE = "|".join(headings.TITLES)
+
+
+def is_task_list(source: Source) -> bool:
+    """A heading such as "Name" may be of anything, so it needs a second one of ours."""
+    telling = "|".join(
+        ["deadline", "due", "priority", "status", "done", "depends_on", "duration_days"]
+    )
+    return any(
+        source.has_table(headings.COLUMNS, required)
+        for required in (["title|summary"], [_ANY_TITLE, telling])
+    )
 
 
 def read_sheet(source: Source) -> list[InstanceTask]:
-    rows: dict[str, Row] = {}
-    for row in source.table(COLUMNS, ["title"], "tasks"):
-        title = row.read("title", str)
-        if (first := rows.setdefault(title_key(title), row)) is not row:
-            raise row.fault(f"the title {quoted(title)} is also in {first.place}")
-    most_pieces = max((len(_pieces(key)) for key in rows), default=1)
-    needs = {key: _prerequisites(row, rows, most_pieces) for key, row in rows.items()}
-    if cycle := [rows[key] for key in find_cycle(needs)]:
-        titles = " needs ".join(quoted(row.text("title")) for row in cycle)
-        raise cycle[0].fault(f"depends_on forms a cycle: {titles}")
-    return [_task(row, [rows[k].text("title") for k in needs[key]]) for key, row in rows.items()]
+    # Beside a table with the plain heading, a sheet that only has names is of something else.
+    titles = (
+        "title|summary" if source.has_table(headings.COLUMNS, ["title|summary"]) else _ANY_TITLE
+    )
+    rows = source.table(
+        headings.COLUMNS, [titles], "tasks", refuse=headings.TELLING, repeatable=headings.REPEATABLE
+    )
+    source.refuse_unused("depend|predecessor|prerequisite|subtask", "move it into the tasks table")
+    entries = read_entries(rows, source.notes)
+    planned = [entry for entry in entries if not entry.is_done]
+    if len(planned) > MAX_TASKS:
+        raise ProtocolError(
+            f"{source.path}: has {len(planned)} open tasks; allowed: 1 to {MAX_TASKS}"
+        )
+    if done := len(entries) - len(planned):
+        source.notes.append(f"{source.path}: not planned: {done} done")
+    link(entries, source.notes)
+    if cycle := find_cycle({entry: entry.needs for entry in planned}):
+        titles = " needs ".join(quoted(entry.title) for entry in cycle)
+        raise cycle[0].row.fault(f"depends_on forms a cycle: {titles}")
+    said = Counter(cells.read_rank(entry.row.text("priority")) for entry in entries)
+    if ranks := [rank for rank in said if rank is not None]:
+        source.notes.append(
+            f"{source.path}: the lowest priority number is taken as the most urgent"
+        )
+    return [_task(entry, source, ranks) for entry in planned]
 
 
-def _task(row: Row, depends_on: list[str]) -> InstanceTask:
-    fields: dict[str, Any] = {"title": row.text("title"), "depends_on": depends_on}
-    if row.has("priority"):
-        fields["priority"] = PRIORITIES.get(row.text("priority").lower(), row.text("priority"))
-    if row.has("deadline"):
-        fields["deadline"] = row.date("deadline")
-    if row.has("duration_days"):
-        fields["duration_days"] = row.integer("duration_days", "days")
+def _task(entry: Entry, source: Source, ranks: list[int]) -> InstanceTask:
+    row = entry.row
+    starts = [day for each in entry.lineage() for day in _starts(each.row)]
+    deadlines = (_dates(row, column)[-1:] for column in headings.DEADLINES)
+    fields: dict[str, Any] = {
+        "title": entry.title,
+        "depends_on": [each.title for each in entry.needs],
+        "deadline": next((days[0] for days in deadlines if days), None),
+        "earliest_start": max(starts, default=None),
+    }
+    if (rank := cells.read_rank(row.text("priority"))) is not None:
+        fields["priority"] = cells.priority_of_rank(rank, ranks)
+    elif row.has("priority"):
+        if not (found := cells.read_priority(row.text("priority"))):
+            raise row.fault(
+                f"priority: {row.text('priority')!r} is not Urgent, High, Normal, Low or a number"
+            )
+        fields["priority"], fields["weight"] = found
     if row.has("weight"):
         fields["weight"] = row.number("weight")
+    if column := next(filter(row.has, headings.DURATIONS), None):
+        week = len(source.working_days or range(WEEK))
+        fields["duration_days"] = row.read(
+            column, lambda text: cells.read_days(text, _unit(row, column), week)
+        )
+    elif entry.has_subtasks:
+        fields["duration_days"] = 0
     try:
         return validate(InstanceTask, fields)
     except ProtocolError as fault:
         raise row.fault(str(fault)) from None
 
 
-def _pieces(text: str) -> list[str]:
-    """Names at the even places, and the separators between them at the odd ones."""
-    return re.split(r"([,;|\n])", text)
+def _unit(row: Row, column: str) -> str:
+    """Of a bare number. An estimate may be in points, so it has none of its own."""
+    if row.has("unit"):
+        return row.text("unit")
+    heading = row.headings[column].lower()
+    if found := re.search(rf"({cells.UNITS}|\bh)\W*$", heading):
+        return found[1]
+    # Jira exports these two in seconds.
+    if heading in ("original estimate", "remaining estimate") and "summary" in row.headings:
+        return "seconds"
+    return "days" if column == "duration_days" else ""
 
 
-def _prerequisites(row: Row, rows: dict[str, Row], most_pieces: int) -> list[str]:
-    """The longest titles that fit, so that a title may itself hold a comma."""
-    cell = row.text("depends_on")
-    pieces = _pieces(cell) if row.has("depends_on") or title_key(cell) in rows else []
-    found, start = [], 0
-    while start < len(pieces):
-        for end in range(min(len(pieces), start + most_pieces), start, -2):
-            if (key := title_key("".join(pieces[start:end]))) in rows:
-                found.append(key)
-                break
-        else:
-            if name := pieces[start].strip():
-                raise row.fault(f"depends_on: no task is called {quoted(name)}")
-        start = end + 1
-    return found
+def _dates(row: Row, column: str) -> list[date]:
+    """Notion writes a span as two dates with an arrow between them."""
+    days = (
+        row.read(column, lambda text: cells.read_day(text, row.date_order), part)
+        for part in row.items(column, "→\n")
+        # An agenda's start is a time of day.
+        if says_something(part) and not re.fullmatch(r"\d\d?:\d\d(:00)? ?([ap]m)?", part, re.I)
+    )
+    return [day for day in days if day]
+
+
+def _starts(row: Row) -> list[date]:
+    spans = (_dates(row, each) for each in headings.DEADLINES if "→" in row.text(each))
+    return _dates(row, "earliest_start") + [day for span in spans for day in span[:-1]]

@@ -1,20 +1,23 @@
 """A task list from `task export`."""
 
+import re
 from collections import Counter
 from datetime import datetime
 from typing import Any
 
-from pydantic import BaseModel, field_validator
+from pydantic import AliasChoices, BaseModel, Field, field_validator
 
 from daywork.core.errors import validate
 from daywork.core.limits import MAX_NAME_LENGTH
 from daywork.files.source import Source
+from daywork_task_manager.own import cells
 from daywork_task_manager.own.instance import InstanceTask
-from daywork_task_manager.own.sheets import PRIORITIES
+from daywork_task_manager.world.problem import WEEK
 from daywork_task_manager.world.rules import quoted, title_key
 
 # "recurring" marks a template; each of its occurrences is exported as a pending task.
 _NOT_PLANNED = ("completed", "deleted", "recurring")
+_PRIORITIES = {"H": "High", "M": "Normal", "L": "Low"}
 _ID_LENGTH = 8
 
 
@@ -22,31 +25,48 @@ class Exported(BaseModel):
     uuid: str
     description: str
     status: str
-    priority: str | None = None
+    priority: str | int | None = None
     due: datetime | None = None
+    wait: datetime | None = None
+    scheduled: datetime | None = None
     depends: list[str] = []
+    # Not built in, but the usual names for a user's own field.
+    estimate: str | float | None = Field(
+        None, validation_alias=AliasChoices("estimate", "duration")
+    )
 
-    @field_validator("due", mode="before")
+    @field_validator("due", "wait", "scheduled", mode="before")
     @classmethod
     def _in_local_time(cls, value: Any) -> Any:
         # Taskwarrior stores the user's midnight in UTC, which may be the day before.
+        if re.fullmatch(r"\d{9,10}", str(value)):
+            return datetime.fromtimestamp(int(value))
         return datetime.fromisoformat(str(value)).astimezone() if value else None
 
     @field_validator("depends", mode="before")
     @classmethod
     def _as_a_list(cls, value: Any) -> Any:
-        # Older versions write one comma-separated string.
-        return value.replace(",", " ").split() if isinstance(value, str) else value or []
+        # Older versions write one comma-separated string, and some servers a list as a string.
+        parts = value if isinstance(value, list) else [value or ""]
+        return [uuid for part in parts for uuid in re.findall(r"[\w-]+", str(part))]
+
+
+def _records(source: Source) -> list[Any]:
+    return source.json if isinstance(source.json, list) else [source.json]
 
 
 def is_export(source: Source) -> bool:
-    records = source.json if isinstance(source.json, list) else []
-    return any(isinstance(each, dict) and "uuid" in each for each in records)
+    records = _records(source)
+    return not records or any(
+        isinstance(each, dict) and {"uuid", "description"} <= each.keys() for each in records
+    )
 
 
 def read_export(source: Source) -> list[InstanceTask]:
-    places = (f"{source.path}, task {number}" for number in range(1, len(source.json) + 1))
-    every = [validate(Exported, *pair) for pair in zip(source.json, places, strict=True)]
+    every = [
+        validate(Exported, record, f"{source.path}, task {number}")
+        for number, record in enumerate(_records(source), 1)
+    ]
     planned = [task for task in every if task.status.lower() not in _NOT_PLANNED]
     skipped = Counter(task.status for task in every if task.status.lower() in _NOT_PLANNED)
     if skipped:
@@ -59,12 +79,24 @@ def read_export(source: Source) -> list[InstanceTask]:
         for uuid in task.depends:
             if uuid not in exported:
                 source.notes.append(f"{place} needs {uuid}, which is not exported; taken as done")
-        fields = {
+        starts = [moment.date() for moment in (task.wait, task.scheduled) if moment]
+        fields: dict[str, Any] = {
             "title": titles[task.uuid],
-            "priority": PRIORITIES.get((task.priority or "").lower(), task.priority or None),
             "deadline": task.due and task.due.date(),
+            "earliest_start": max(starts, default=None),
             "depends_on": [titles[uuid] for uuid in task.depends if uuid in titles],
         }
+        if (priority := str(task.priority or "M").upper()) in _PRIORITIES:
+            fields["priority"] = _PRIORITIES[priority]
+        else:
+            # Its rank is in the user's settings, which the export leaves out.
+            source.notes.append(f"{place}: the custom priority {task.priority} is taken as Normal")
+        if task.estimate is not None:
+            try:
+                week = len(source.working_days or range(WEEK))
+                fields["duration_days"] = cells.read_days(str(task.estimate), "", week)
+            except ValueError as error:
+                source.notes.append(f"{place}: its estimate is not used: {error}")
         tasks.append(validate(InstanceTask, fields, place))
     return tasks
 

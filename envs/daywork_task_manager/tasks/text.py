@@ -53,7 +53,7 @@ def amount(number: float) -> str:
     return f"{number:.12g}"
 
 
-def days(count: int) -> str:
+def days(count: float) -> str:
     return "1 day" if count == 1 else f"{count} days"
 
 

@@ -29,6 +29,8 @@ class Job(NamedTuple):
     fee: int = 0
     # For ending in each week from `first_week` on. Later weeks cost `TOP_PRICE`.
     prices: tuple[int, ...] = ()
+    # Where some jobs take part of a day, every time is counted in such parts.
+    ticks_a_day: int = 1
 
     @property
     def first_week(self) -> int:
@@ -45,7 +47,9 @@ class Job(NamedTuple):
         return self.weight * late + self.fee if late else 0
 
     def days_late(self, finish: int) -> int:
-        return 0 if self.due is None or finish < self.due else finish - self.due
+        if self.due is None or finish < self.due:
+            return 0
+        return -((self.due - finish) // self.ticks_a_day)
 
 
 class News(NamedTuple):
@@ -69,6 +73,8 @@ class PlanProblem:
     planted: tuple[int, ...] = ()
     # Sets of jobs such that the best play finishes each before the next. See `brief/rounds.py`.
     rounds: tuple[tuple[int, ...], ...] = ()
+    # A caller's problem with earliest starts or parts of a day. See `plan/uneven.py`.
+    is_uneven: bool = False
 
     @cached_property
     def dependents(self) -> list[list[int]]:
@@ -88,6 +94,9 @@ class PlanProblem:
 
     def date_of(self, day: int) -> date:
         return self.start + timedelta(day)
+
+    def in_days(self, time: int) -> float:
+        return time
 
     def deadline(self, job: Job) -> str:
         return NO_DEADLINE if job.due is None else self.date_of(job.due).isoformat()

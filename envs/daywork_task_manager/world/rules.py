@@ -28,7 +28,7 @@ class TaskRow(TypedDict):
     completed: bool
     deadline_missed: bool
     dependency_violation: bool
-    duration_days: int | None
+    duration_days: float | None
     weight: float | None
     project: NotRequired[str]
     earliest_start: NotRequired[str]

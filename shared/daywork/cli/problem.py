@@ -1,6 +1,7 @@
 """A user's own problem file, for every command that takes one."""
 
 import argparse
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -37,6 +38,32 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--date-order", choices=["dmy", "mdy"], help="how to read a date such as 03/04/2027"
     )
+    parser.add_argument(
+        "--working-days",
+        type=weekdays,
+        nargs="?",
+        const="Mon-Fri",
+        metavar="DAYS",
+        help="work on a task list only on Mon-Fri, or on days such as Sun-Thu or Mon,Wed",
+    )
+    parser.add_argument(
+        "--default-duration",
+        metavar="TIME",
+        help="of a task that gives none, such as 30min (default: 1 day)",
+    )
+
+
+def weekdays(text: str) -> frozenset[int]:
+    from daywork.files.values import read_weekday
+
+    days: set[int] = set()
+    for part in re.split(r"[,;/ ]+", re.sub(r" *(-|–| to ) *", "-", text.strip())):
+        ends = [read_weekday(word) for word in part.split("-", 1)]
+        first, last = ends[0], ends[-1]
+        if first is None or last is None:
+            raise argparse.ArgumentTypeError(f"{text!r} is not days such as Mon-Fri or Mon,Wed")
+        days |= {(first + step) % 7 for step in range((last - first) % 7 + 1)}
+    return frozenset(days)
 
 
 def iso_date(text: str) -> date:
@@ -49,7 +76,13 @@ def iso_date(text: str) -> date:
 def source_at(path: Path, args: argparse.Namespace) -> "Source":
     from daywork.files.source import Source
 
-    return Source(path, args.today, args.date_order)
+    return Source(
+        path,
+        args.today,
+        args.date_order,
+        working_days=args.working_days,
+        default_duration=args.default_duration,
+    )
 
 
 @contextmanager
@@ -75,7 +108,12 @@ def read_problem(args: argparse.Namespace) -> Problem:
     chosen = [pair for pair in planners if args.env or pair[1].recognises(source)]
     if len(chosen) != 1:
         known = "".join(f"\n  --env {spec.name} reads {each.reads}" for spec, each in planners)
-        raise ProtocolError(f"{args.problem}: cannot tell what kind of problem this is.{known}")
+        if chosen:
+            raise ProtocolError(f"{args.problem}: cannot tell what kind of problem this is.{known}")
+        raise ProtocolError(
+            f"{args.problem}: Daywork does not read this format, or found no header that it knows. "
+            f"Export it as one of these. With --env, it names what is missing.{known}"
+        )
     ((spec, planner),) = chosen
     with notes_printed(source):
         return Problem(spec, planner, planner.read(source), source.files_used | {source.path})

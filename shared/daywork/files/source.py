@@ -31,6 +31,9 @@ class Source:
     # Left out, a reader uses the date in the file, or else the real one.
     today: date | None = None
     date_order: DateOrder | None = None
+    # For task lists: the weekdays worked (0 is Monday), and the duration of a task with none.
+    working_days: frozenset[int] | None = field(default=None, kw_only=True)
+    default_duration: str | None = field(default=None, kw_only=True)
     # What was read but not used, for the user to see.
     notes: list[str] = field(default_factory=list)
     files_used: set[Path] = field(default_factory=set)
@@ -50,6 +53,10 @@ class Source:
         ):
             return None
         try:
+            # Taskwarrior can write an object on each line, with no brackets around them.
+            lines = [line.strip().rstrip(",") for line in self.text.split("\n") if line.strip()]
+            if len(lines) > 1 and all(line[:1] + line[-1:] == "{}" for line in lines):
+                return json.loads(f"[{','.join(lines)}]")
             return json.loads(self.text)
         except (ValueError, RecursionError) as error:
             raise ProtocolError(f"{self.path}: not valid JSON: {error}") from None
@@ -58,6 +65,11 @@ class Source:
     def may_hold_several_tables(self) -> bool:
         """A folder or a workbook."""
         return self.path.is_dir() or is_zipfile(self.path)
+
+    @property
+    def table_names(self) -> set[str]:
+        """Of the sheets or files, in lower case."""
+        return {grid.name.lower() for grid in self._grids}
 
     def has_table(self, columns: Columns, required: Sequence[str]) -> bool:
         return bool(self._headers(columns, required))
@@ -84,7 +96,8 @@ class Source:
         named = [each for each in found if each[0].grid.name.lower() == name] or found
         if not named:
             raise ProtocolError(
-                f"{self.path}: found no {name} table; its header needs {', '.join(required)}"
+                f"{self.path}: found no {name} table; its header needs "
+                + ", ".join(required).replace("|", " or ")
             )
         if len(named) > 1:
             places = " and ".join(each[0].grid.place for each in named)

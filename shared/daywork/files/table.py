@@ -125,8 +125,8 @@ class Header:
                 continue
             named: dict[str, str] = {}
             others: dict[str, str] = {}
-            for name, heading, cell in zip(self.names, headings, cells, strict=False):
-                into, key = (named, name) if name else (others, heading)
+            for column, heading, cell in zip(self.names, headings, cells, strict=False):
+                into, key = (named, column) if column else (others, heading)
                 into[key] = f"{into.get(key, '')}\n{cell}".strip()
             place = f"{self.grid.place}, row {index + self.grid.first_row}"
             row = Row(place, named, date_order, written, others)
@@ -136,7 +136,10 @@ class Header:
 
 
 def headers_in(grid: Grid, columns: Columns, required: Sequence[str]) -> Iterator[Header]:
-    """The top rows that have every required column, less data that happens to hold a heading."""
+    """The top rows that have every required column, less data that happens to hold a heading.
+
+    In `required`, "a|b" asks for either.
+    """
     # A column's own name wins over another heading for it, which is then an unused column.
     own = {_key(name): name for name in columns}
     other = {_key(heading): name for name, headings in columns.items() for heading in headings}
@@ -152,7 +155,8 @@ def headers_in(grid: Grid, columns: Columns, required: Sequence[str]) -> Iterato
         named = len(set(names) - {None})
         width, width_above = (sum(map(bool, grid.cells[max(at, 0)])) for at in (index, index - 1))
         continues_a_table = named == 1 and index > 0 and 1 < width <= width_above
-        if set(required) <= set(names) and named >= most_named and not continues_a_table:
+        has_required = all(set(each.split("|")) & set(names) for each in required)
+        if has_required and named >= most_named and not continues_a_table:
             yield Header(grid, index, names)
         most_named = max(most_named, named)
 

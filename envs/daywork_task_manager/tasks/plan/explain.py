@@ -63,13 +63,13 @@ def added_costs(progress: Progress, scorer: Scorer) -> Iterator[str]:
         terms = " + ".join([f"{amount(part)} in {name}" for name, part in parts.items() if part])
         yield f"The tasks done cost {terms}."
     if progress.days_lost:
-        reference = Progress(progress.problem)
+        reference, in_days = Progress(progress.problem), progress.problem.in_days
         for index in scorer.scale.charges:
             reference.do(index)
             reference.read_news()
         yield (
-            f"Waiting and changing project took {days(progress.days_lost)}; over the whole "
-            f"reference order they take {days(reference.days_lost)}."
+            f"Waiting and changing project took {days(in_days(progress.days_lost))}; over the "
+            f"whole reference order they take {days(in_days(reference.days_lost))}."
         )
 
 

@@ -130,23 +130,23 @@ class PlanGame(PlanningGame):
         self.settle()
         if "prices" in row:
             said += f" It cost {text.amount(self.progress.last_cost)}."
-        return f"{said} Today is day {self.progress.day}."
+        return f"{said} Today is day {self.problem.in_days(self.progress.day)}."
 
     def listing(self) -> str:
-        lines = [f"Today is day {self.progress.day}."]
+        lines = [f"Today is day {self.problem.in_days(self.progress.day)}."]
         if self.progress.project:
             lines[0] += f" You are on project {self.progress.project}."
         open_jobs = self.progress.open
         for job in open_jobs.values():
             waiting_for = [open_jobs[index].title for index in job.after if index in open_jobs]
-            lines.append(wording.line(job, waiting_for, self._bare))
+            lines.append(wording.line(self.problem, job, waiting_for, self._bare))
         return "\n".join(lines)
 
 
 def _row(problem: PlanProblem, job: Job) -> TaskRow:
     after = [problem.jobs[index].title for index in job.after]
     row = new_row(job.title, job.priority, problem.deadline(job), after)
-    row["duration_days"], row["weight"] = job.duration, job.weight
+    row["duration_days"], row["weight"] = problem.in_days(job.duration), job.weight
     show_terms(row, problem, job)
     return row
 

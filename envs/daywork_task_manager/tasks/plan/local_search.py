@@ -119,8 +119,8 @@ class _Search:
     def _legal(self, ranking: list[int], pull: bool) -> list[int]:
         """An order near `ranking`: prerequisites pulled forward, or else dependents put off."""
         if pull:
-            return _order_by_rank(ranking[::-1], self._dependents, self._prerequisites)[::-1]
-        return _order_by_rank(ranking, self._prerequisites, self._dependents)
+            return order_by_rank(ranking[::-1], self._dependents, self._prerequisites)[::-1]
+        return order_by_rank(ranking, self._prerequisites, self._dependents)
 
     def descend(self, order: list[int]) -> list[int]:
         order = list(order)
@@ -193,7 +193,7 @@ def _best_disjoint(gain: Numbers) -> list[tuple[int, int]]:
     return spans
 
 
-def _order_by_rank(
+def order_by_rank(
     ranking: list[int], waits_for: Sequence[Sequence[int]], frees: Sequence[Sequence[int]]
 ) -> list[int]:
     """Repeatedly take the first job in `ranking` that no longer waits for any."""

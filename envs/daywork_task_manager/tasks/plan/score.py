@@ -4,7 +4,7 @@ from random import Random
 from typing import NamedTuple
 
 from daywork_task_manager.tasks.config import FLAWED_PLAN_CEILING
-from daywork_task_manager.tasks.plan import search
+from daywork_task_manager.tasks.plan import search, uneven
 from daywork_task_manager.world.problem import TOP_PRICE, Job, PlanProblem, Progress, subproblem
 
 RANDOM_ORDERS = 20
@@ -26,6 +26,10 @@ def plan_ahead(progress: Progress) -> list[int]:
     if progress.problem.planted:
         return [index for index in progress.problem.planted if index in progress.open]
     jobs = progress.open
+    if progress.problem.is_uneven:
+        later = {i: job._replace(start=job.start - progress.day) for i, job in jobs.items()}
+        indices = list(jobs)
+        return [indices[at] for at in uneven.best_order(subproblem(later, progress.day)).order]
     rounds = ({i: jobs[i] for i in each if i in jobs} for each in progress.problem.rounds)
     first = next(filter(None, rounds), jobs)
     if any(job.prices for job in first.values()):

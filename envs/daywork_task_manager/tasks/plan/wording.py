@@ -41,6 +41,8 @@ def _added_rules(problem: PlanProblem) -> list[str]:
             f'A task marked "from day d" cannot begin before day d: if you choose it sooner, the '
             f"clock waits.{overlap}"
         )
+    if jobs[0].ticks_a_day > 1:
+        said.append("Part of a day late counts as a whole day.")
     if jobs[0].fee:
         said.append(f"Each late task also costs a fee of {jobs[0].fee}.")
     if jobs[0].prices:
@@ -72,14 +74,14 @@ def _scoring(problem: PlanProblem, scorer: Scorer) -> str:
     return text.plan_scoring(timeliness, f"{ending}{f', at price {TOP_PRICE}' * priced}")
 
 
-def line(job: Job, waiting_for: list[str], bare: bool) -> str:
+def line(problem: PlanProblem, job: Job, waiting_for: list[str], bare: bool) -> str:
     """Days are numbered from the start: that is shorter than dates, and easier to subtract."""
     facts = [
         job.project and f"project {job.project}",
-        text.days(job.duration),
+        text.days(problem.in_days(job.duration)),
         not bare and f"weight {text.amount(job.weight)}",
-        job.start and f"from day {job.start}",
-        "no deadline" if job.due is None else f"due day {job.due}",
+        job.start and f"from day {problem.in_days(job.start)}",
+        "no deadline" if job.due is None else f"due day {problem.in_days(job.due)}",
         job.prices and _prices(job),
     ]
     said = ", ".join([str(fact) for fact in facts if fact])
