@@ -82,25 +82,25 @@ class Annealer:
                 self._alone(person, (), take, float("inf"))
                 worked[person] += shift.minutes / (1 + sum(problem.shares[person].minutes))
 
-    def anneal(self, state: SearchState, seconds: float, hottest: float = HOTTEST) -> None:
+    def anneal(self, state: SearchState, seconds: float) -> None:
         """One cooling from the best roster so far."""
-        started, random = monotonic(), self._random
+        started = monotonic()
         self.become(state.assignments)
         while state.seconds_left and (done := (monotonic() - started) / seconds) < 1:
-            temperature = hottest * (COLDEST / hottest) ** done
-            everyone = range(len(self._lines))
-            costly = [person for person in everyone if self._cost[person]] or everyone
-            for _ in range(MOVES_BETWEEN_OFFERS):
-                allowance, pick = -temperature * log(1 - random()), random()
-                if pick < 0.15 and self._open:
-                    self._fill(allowance)
-                else:
-                    among = costly if pick < 0.5 else everyone
-                    self._trade(among[int(random() * len(among))], allowance)
-                if self.objective < state.objective and done > 0.9:
-                    state.offer(self.assignments(), self.objective)
+            self.wander(MOVES_BETWEEN_OFFERS, HOTTEST * (COLDEST / HOTTEST) ** done)
             if self.objective < state.objective:
                 state.offer(self.assignments(), self.objective)
+
+    def wander(self, moves: int, temperature: float) -> None:
+        random, everyone = self._random, range(len(self._lines))
+        costly = [person for person in everyone if self._cost[person]] or everyone
+        for _ in range(moves):
+            allowance, pick = -temperature * log(1 - random()), random()
+            if pick < 0.15 and self._open:
+                self._fill(allowance)
+            else:
+                among = costly if pick < 0.5 else everyone
+                self._trade(among[int(random() * len(among))], allowance)
 
     def _trade(self, one: int, allowance: float) -> None:
         """Two people exchange a block of days, or two single days."""
