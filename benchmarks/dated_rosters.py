@@ -21,6 +21,8 @@ from daywork_scheduling.world.dated_rules import can_take
 from daywork_scheduling.world.problem import HOUR, WEEKDAYS, RosterProblem
 
 CORES, DAYS, FIRST = 2, 28, date(2027, 3, 1)
+# The plain model gets its time with each, and the better counts. Eight run the whole portfolio.
+WORKERS = CORES, 8
 # Start, end, unpaid minutes, and the part of a day's places.
 KINDS = (("07:00", "15:00", 30, 0.4), ("14:00", "22:00", 30, 0.35), ("21:30", "07:30", 60, 0.25))
 
@@ -93,20 +95,22 @@ def plain_model(problem: RosterProblem):
     return model, holds, sum(costs)
 
 
-def plain(problem: RosterProblem, seconds: float) -> str:
+def plain(problem: RosterProblem, seconds: float, workers: int) -> tuple[float, int]:
+    """The objective, and a lower bound."""
     from ortools.sat.python import cp_model
 
     (model, holds, cost), solver = plain_model(problem), cp_model.CpSolver()
     model.minimize(cost)
     solver.parameters.max_time_in_seconds = seconds
-    solver.parameters.num_workers = CORES
-    solver.parameters.subsolvers.append("max_lp")
+    solver.parameters.num_workers = workers
+    if workers == CORES:
+        solver.parameters.subsolvers.append("max_lp")
     if solver.solve(model) not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
-        return f"none | {solver.best_objective_bound:.0f}"
+        return float("inf"), 0
     roster = CostedRoster(problem, [pair for pair, held in holds.items() if solver.value(held)])
     if roster.hard_count or roster.objective > round(solver.objective_value):
         raise SystemExit("the plain model and the rules disagree")
-    return f"{roster.objective} | {solver.best_objective_bound:.0f}"
+    return roster.objective, round(solver.best_objective_bound)
 
 
 def main() -> None:
@@ -124,8 +128,9 @@ def main() -> None:
             if ours.hard:
                 raise SystemExit(f"our roster breaks a rule: {ours.hard[0]}")
             problem = problem_of(instance)
-            theirs = plain(problem, args.seconds[1])
-            cells = staff, seed, problem.places, ours.objective, theirs, f"{os.getloadavg()[0]:.1f}"
+            found, bounds = zip(*(plain(problem, args.seconds[1], n) for n in WORKERS), strict=True)
+            load = f"{os.getloadavg()[0]:.1f}"
+            cells = staff, seed, problem.places, ours.objective, min(found), max(bounds), load
             print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 

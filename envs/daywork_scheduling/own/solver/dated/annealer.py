@@ -13,7 +13,7 @@ from daywork_scheduling.world.cost import SOFT_COST
 from daywork_scheduling.world.dated_rules import can_take
 from daywork_scheduling.world.problem import Assignment, RosterProblem, by_start
 
-HOTTEST, COLDEST = 1.2, 0.2
+HOTTEST, COLDEST = 1.0, 0.17
 MOVES_BETWEEN_OFFERS = 1_000
 LONGEST_BLOCK = 6
 
