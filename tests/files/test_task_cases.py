@@ -128,6 +128,20 @@ def test_an_instant_is_due_on_its_local_date(solve, zone):
     assert brief(solve(file_of("csv-utc-due"))[0]) == ["Pay rent 03-01 03-01 03-04"]
 
 
+@pytest.mark.parametrize(
+    ("text", "plan"),
+    [
+        ("Task,Date,Due\nA,2027-01-05,", ["A 03-01 03-01"]),
+        ("Task,Time\nA,3 days\nB,09:00", ["A 03-01 03-03", "B 03-04 03-04"]),
+        ("Task,Status\nA,Done (Ana)\nB,Due 5 March 2027", ["B 03-01 03-01"]),
+        ("Name,Due,Hours\nA,2027-03-02,12", ["A 03-01 03-02 03-02"]),
+    ],
+)
+def test_a_vague_heading_goes_by_what_stands_near_it(solve, tmp_path, text, plan):
+    (tmp_path / "a.csv").write_text(text)
+    assert brief(solve(tmp_path / "a.csv")[0]) == plan
+
+
 def test_priorities_in_words_and_numbers(solve, tmp_path):
     (path := tmp_path / "a.csv").write_text("title,priority\nD,P5\nC,3\nB,1\nA,URGENT")
     assert [row["weight"] for row in solve(path)[0]["plan"]] == [8, 4, 2, 1]

@@ -19,7 +19,7 @@ _PRIORITIES: dict[Priority, str] = {
 _DONE = re.compile(
     r"(done|complete|completed|closed|resolved|finished|fixed|shipped|released|delivered|archived"
     r"|cancell?ed|deleted|dropped|abandoned|rejected|duplicate|won ?t (do|fix)|not needed"
-    r"|x|y|yes|true|checked)( [\d ]+)?"
+    r"|x|y|yes|true|checked)( [\d ]+)?|(done|completed|closed|finished|cancell?ed) (?!by|when|if).*"
 )
 _OPEN = re.compile(
     r"|open|re ?opened|new|to ?do|doing|(not )?started|in progress|wip|ongoing|active|pending"
@@ -30,7 +30,9 @@ _DATE = re.compile(r"([a-z]{3,9}day |[a-z]{3} )?(\d+ \w+ \d|[a-z]{3,9} \d\d? \d{
 _NO_DATE = re.compile(
     r"tb[acd]|\?+|no (due )?date|no deadline|someday|never|unknown|whenever", re.I
 )
-_AMOUNT = re.compile(rf"(\d+(?:[.,]\d+)?|[.,]\d+) ?({UNITS}|[smhdw])(?![a-z])\.?,? ?(?:and )?")
+_AMOUNT = re.compile(
+    rf"(\d+(?:[.,]\d+)?(?:e[+-]?\d+)?|[.,]\d+) ?({UNITS}|[smhdw])(?![a-z])\.?,? ?(?:and )?"
+)
 _ZONED = re.compile(r"\d{4}-?\d\d-?\d\d[T ][\d:.]+ ?(Z|UTC|[+-]\d\d(:?\d\d)?)")
 
 
@@ -60,13 +62,13 @@ def priority_of_rank(rank: int, ranks: list[int]) -> Priority:
     return "High" if third < 1 else "Low" if third > 2 else "Normal"
 
 
-def is_done(text: str) -> bool | None:
+def is_done(text: str, may_be_date: bool) -> bool | None:
     """From a status, a tick, a percentage or the date of completion. None if it does not say."""
     if found := re.fullmatch(r"(\d{1,3}(?:[.,]\d+)?) ?(%?)", text):
         return float(found[1].replace(",", ".")) in ((100,) if found[2] else (1, 100))
     if _OPEN.fullmatch(words := _words(text)):
         return not words and any(tick in text for tick in "✓✔✅☑☒√")
-    return True if _DONE.fullmatch(words) or _DATE.match(words) else None
+    return True if _DONE.fullmatch(words) or (may_be_date and _DATE.match(words)) else None
 
 
 def names_done(text: str) -> bool:
@@ -88,12 +90,14 @@ def read_day(text: str, order: DateOrder | None) -> date | None:
 def read_days(text: str, unit: str, days_a_week: int) -> float:
     """A duration such as "1h 30m" or "PT90M". A bare number is in `unit`, if there is one."""
     minutes = {"s": 1 / 60, "m": 1, "h": 60, "d": MINUTES_A_DAY, "w": MINUTES_A_DAY * days_a_week}
-    said = re.sub(r"^(~|about |approx\.? )|\?$|(working|business|work) ?(?=day)", "", text.lower())
+    said = re.sub(
+        r"^(~|about |approx\.? )|\?$|\(s\)|(working|business|work) ?(?=day)", "", text.lower()
+    )
     if re.fullmatch(r"p(\d+[wd])*(t(\d+[hms])+)?", said):
         said = re.sub("[pt]", "", said)
     said = re.sub(r"^(½|1/2|half( an?)?) ?", "0.5 ", said).strip()
     said = re.sub(r"^(\d+):(\d\d)(:00)?$|^(\d+)h ?(\d\d)$", r"\1\4h \2\5m", said)
-    if re.fullmatch(r"[\d.,]+", said):
+    if re.fullmatch(r"[\d.,]+(e[+-]?\d+)?", said):
         if not unit:
             raise ValueError(f"{text!r} needs a unit, such as {text} h or {text} days")
         said += f" {unit.lower().replace('(s)', '')}"

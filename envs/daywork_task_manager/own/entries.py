@@ -66,7 +66,7 @@ def _is_done(row: Row, notes: list[str]) -> bool:
     done = any(map(cells.names_done, row.items("list", "\n")))
     for column in ("done", "status"):
         for text in filter(says_something, row.items(column, "\n")):
-            said = cells.is_done(text)
+            said = cells.is_done(text, may_be_date=column == "done")
             if said is None and column == "done":
                 raise row.fault(f"done: {text!r} is not yes, no, a date or a percentage")
             if said is None:

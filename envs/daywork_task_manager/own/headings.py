@@ -41,9 +41,21 @@ COLUMNS: Columns = {
     "duration_days": ["duration", "days"],
     "estimate": [
         *("original estimate", "time estimate", "estimated time", "estimated duration", "effort"),
-        *("time needed", "minutes", "mins", "hours", "hrs", "weeks"),
+        *(
+            "time needed",
+            "time required",
+            "length",
+            "how long",
+            "minutes",
+            "mins",
+            "hours",
+            "hrs",
+            "weeks",
+        ),
         *(f"{a} {b}" for a in _LENGTHS for b in _UNITS if (a, b) != ("duration", "days")),
     ],
+    # A duration only with a unit, since it may be a time of day.
+    "time": [],
     "unit": ["units", "duration unit", "time unit"],
     "weight": [],
     "status": ["state", "progress", "task status"],

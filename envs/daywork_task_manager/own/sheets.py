@@ -60,7 +60,7 @@ def read_sheet(source: Source) -> list[InstanceTask]:
 def _task(entry: Entry, source: Source, ranks: list[int]) -> InstanceTask:
     row = entry.row
     starts = [day for each in entry.lineage() for day in _starts(each.row)]
-    deadlines = (_dates(row, column)[-1:] for column in headings.DEADLINES)
+    deadlines = (_dates(row, column)[-1:] for column in _deadline_columns(row))
     fields: dict[str, Any] = {
         "title": entry.title,
         "depends_on": [each.title for each in entry.needs],
@@ -77,7 +77,8 @@ def _task(entry: Entry, source: Source, ranks: list[int]) -> InstanceTask:
         fields["priority"], fields["weight"] = found
     if row.has("weight"):
         fields["weight"] = row.number("weight")
-    if column := next(filter(row.has, headings.DURATIONS), None):
+    timed = "time" if re.search(rf"\d ?({cells.UNITS}|[dhmw])$", row.text("time"), re.I) else None
+    if column := next(filter(row.has, headings.DURATIONS), timed):
         week = len(source.working_days or range(WEEK))
         fields["duration_days"] = row.read(
             column, lambda text: cells.read_days(text, _unit(row, column), week)
@@ -88,6 +89,12 @@ def _task(entry: Entry, source: Source, ranks: list[int]) -> InstanceTask:
         return validate(InstanceTask, fields)
     except ProtocolError as fault:
         raise row.fault(str(fault)) from None
+
+
+def _deadline_columns(row: Row) -> list[str]:
+    """Beside a deadline, "Date" may be that of writing, except in Todoist."""
+    is_plain = row.headings.keys() & {"deadline", "due"} and "indent" not in row.headings
+    return [each for each in headings.DEADLINES if not (is_plain and each == "date")]
 
 
 def _unit(row: Row, column: str) -> str:
@@ -109,7 +116,7 @@ def _dates(row: Row, column: str) -> list[date]:
         row.read(column, lambda text: cells.read_day(text, row.date_order), part)
         for part in row.items(column, "→\n")
         # An agenda's start is a time of day.
-        if says_something(part) and not re.fullmatch(r"\d\d?:\d\d(:00)? ?([ap]m)?", part, re.I)
+        if says_something(part) and not re.fullmatch(r"\d\d?(:\d\d)+|[\d:.]+ ?[ap]m", part, re.I)
     )
     return [day for day in days if day]
 

@@ -12,7 +12,7 @@ EXACT_UP_TO = 10
 # In jobs priced, so that every machine finds the same order.
 _EFFORT = 300_000
 _MOVES_A_ROUND = 50
-_HISTORY = 50
+_HISTORY = 10
 
 
 def best_order(jobs: Sequence[Job], stop: Callable[[float], bool] | None = None) -> BestOrder:
@@ -77,23 +77,27 @@ def _improve(jobs: Sequence[Job], stop: Callable[[float], bool] | None) -> list[
     rng, size = Random(0), len(jobs)
     best = order = min(_first_orders(jobs), key=lambda order: _cost(jobs, order))
     least = cost = _cost(jobs, order)
-    history = [cost] * _HISTORY
+    history, last_change = [cost] * _HISTORY, 0
     for move in count():
         if move % _MOVES_A_ROUND == 0 and (
             (stop(least) if stop else move * size > _EFFORT) or not least
         ):
             break
-        trial = _moved(jobs, order, rng.randrange(size), rng.randrange(size))
-        if move % 2:
-            trial = _moved(jobs, trial, rng.randrange(size), rng.randrange(size))
+        trial = order
+        for _ in range(1 + move % 2):
+            # Near moves pay most often in a long order.
+            origin, reach = rng.randrange(size), int(size ** rng.random()) + 1
+            target = min(max(origin + rng.randint(-reach, reach), 0), size - 1)
+            trial = _moved(jobs, trial, origin, target)
         if (price := _cost(jobs, trial)) <= max(cost, history[move % _HISTORY]):
+            last_change = move if price != cost else last_change
             order, cost = trial, price
         history[move % _HISTORY] = cost
         if cost < least:
             best, least = order, cost
-        if move % (_HISTORY * size * 4) == 0:
+        if move - last_change > size * size + _HISTORY:
             # Once the history has levelled out, only raising it lets the search leave.
-            history = [least * 1.2] * _HISTORY
+            history, last_change = [least * 1.2] * _HISTORY, move
     return best
 
 
