@@ -33,6 +33,11 @@ class RosterPlanner(Planner[RosterInstance]):
     def recognises(self, source: Source) -> bool:
         if source.json is not None:
             return isinstance(source.json, dict) and "staff" in source.json
+        # A task list may have names and hours too.
+        if not source.may_hold_several_tables and source.has_table(
+            {"due": ["due date", "deadline"]}, ["due"]
+        ):
+            return False
         return (
             is_benchmark(source)
             or has_shifts(source)
