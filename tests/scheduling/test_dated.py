@@ -164,6 +164,18 @@ def test_an_episode_states_and_explains_the_same_rules():
     assert env.reset(instance=instance, replay=good).grade.passed
 
 
+def test_a_roster_that_is_all_pinned_is_passed_by_submitting_it():
+    instance = roster("A", [shift(0, pinned=["A"])]).model_dump(mode="json")
+    assert daywork.make("scheduling").reset(instance=instance, replay=[SUBMIT]).score == 1
+
+
+def test_names_on_shifts_before_the_plan_count_as_worked(run):
+    shifts = [shift(0, "09:00", "23:00", pinned=["Ana"]), shift(1)]
+    plan = [shift(1) | {"name": "Ana"}]
+    report = run("solve", roster(["Ana", "Ben"], shifts), "--today", "2027-03-02", plan=plan)
+    assert (names(report), len(report["changes"])) == (["Ana", "Ben"], 1)
+
+
 def test_an_unknown_time_zone_is_refused():
     instance = {"staff": [{"name": "A"}], "shifts": [shift(0)], "rules": {"timezone": "London"}}
     with pytest.raises(ProtocolError, match="such as Europe/London"):

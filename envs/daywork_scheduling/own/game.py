@@ -37,7 +37,11 @@ class InstanceGame(RosterGame):
         super().__init__(CostedRoster(problem, problem.fixed), settings, solution=[])
         self.instance = instance
         self._pinned = set(problem.fixed)
-        self._scale = scale(problem, self.roster.objective, instance.root.best_known)
+        at_first, best = self.roster.objective, instance.root.best_known
+        if len(problem.fixed) == problem.places:
+            # Every place is pinned, so this roster is the only one.
+            at_first, best = at_first + 1, at_first
+        self._scale = scale(problem, at_first, best)
         self._minimums = Minimums(self.roster)
         self._shown: dict[str, Any] | None = None
         self._requests = text.requests_of(problem)
@@ -68,6 +72,11 @@ class InstanceGame(RosterGame):
         move = super()._move(handovers)
         move.message += f" Cost {self.roster.objective}."
         return move
+
+    def _submit(self) -> Move:
+        if self._pinned:
+            self._grade()
+        return super()._submit()
 
     def _moved(self, handovers: list[Handover]) -> None:
         super()._moved(handovers)

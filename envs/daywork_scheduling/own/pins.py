@@ -30,6 +30,14 @@ def on_pinned_twins(problem: RosterProblem, plan: list[Assignment]) -> list[Assi
     return plan
 
 
+def pinned_before(
+    given: DatedRoster, problem: RosterProblem, plan: list[Assignment], first_free_day: int
+) -> list[Assignment]:
+    """Names on past days before the plan begins: the end of the previous roster, as worked."""
+    begins = min([first_free_day, *(shift.day for _, shift in plan)])
+    return [each for each in named_in(given, problem) if each[1].day < begins]
+
+
 def after_the_past(
     given: DatedRoster, problem: RosterProblem, plan: list[Assignment], first_free_day: int
 ) -> RosterProblem:

@@ -13,7 +13,7 @@ from daywork_scheduling.own.files.benchmark import is_benchmark, read_benchmark
 from daywork_scheduling.own.files.plans import read_plan
 from daywork_scheduling.own.files.sheets import STAFF, has_shifts, read_sheets
 from daywork_scheduling.own.instance import DatedRoster, RosterInstance
-from daywork_scheduling.own.pins import after_the_past, on_pinned_twins
+from daywork_scheduling.own.pins import after_the_past, on_pinned_twins, pinned_before
 from daywork_scheduling.own.report import report
 from daywork_scheduling.world.problem import RosterProblem
 
@@ -81,15 +81,15 @@ class RosterPlanner(Planner[RosterInstance]):
         if not isinstance(given, DatedRoster):
             return super().repair(instance, plan, seconds, stop)
         from daywork_scheduling.own.solver.dated.repair import repair
-        from daywork_scheduling.own.solver.state import SearchState
 
         problem, dates, today = in_plain_words(instance), given.dates(), plan.today or date.today()
         if today > dates[-1]:
             raise ProtocolError(f"every shift is before {today}, so none can change; see --today")
         published = on_pinned_twins(problem, read_plan(instance, problem, plan))
-        problem = after_the_past(given, problem, published, max(0, (today - dates[0]).days))
-        state = SearchState(_deadline(problem, started, seconds), 0, lambda objective: None, stop)
-        found = repair(problem, published, state)
+        first_free_day = max(0, (today - dates[0]).days)
+        published += pinned_before(given, problem, published, first_free_day)
+        problem = after_the_past(given, problem, published, first_free_day)
+        found = repair(problem, published, _deadline(problem, started, seconds), stop)
         graded = report(instance, problem, found.assignments)
         graded.optimal = found.fewest
         changes = changes_between(published, found.assignments)

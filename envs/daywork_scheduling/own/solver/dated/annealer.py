@@ -86,8 +86,8 @@ class Annealer:
         """One cooling from the best roster so far."""
         started = monotonic()
         self.become(state.assignments)
-        while state.seconds_left and (done := (monotonic() - started) / seconds) < 1:
-            self.wander(MOVES_BETWEEN_OFFERS, HOTTEST * (COLDEST / HOTTEST) ** done)
+        while state.seconds_left and (spent := monotonic() - started) < seconds:
+            self.wander(MOVES_BETWEEN_OFFERS, HOTTEST * (COLDEST / HOTTEST) ** (spent / seconds))
             if self.objective < state.objective:
                 state.offer(self.assignments(), self.objective)
 

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection
+from dataclasses import replace
+from threading import Event
 from time import monotonic
 from typing import NamedTuple
 
@@ -17,6 +19,7 @@ from daywork_scheduling.world.problem import WEEK, Assignment, RosterProblem, Sh
 MOST_SIZE_AT_ONCE = 4_000
 # The choice among equally small repairs matters least, so it does not keep anyone waiting.
 SECONDS_FOR_COST = 1.0
+SECONDS_AN_OPEN_PLACE = 0.005
 
 
 class Repaired(NamedTuple):
@@ -25,8 +28,12 @@ class Repaired(NamedTuple):
     fewest: bool
 
 
-def repair(problem: RosterProblem, published: list[Assignment], state: SearchState) -> Repaired:
+def repair(
+    problem: RosterProblem, published: list[Assignment], deadline: float, stop: Event
+) -> Repaired:
     """The past is among the problem's fixed assignments."""
+    # No cost is low enough to end the search, since changes count for more.
+    state = SearchState(deadline, -1, lambda objective: None, stop)
     mender = _Mender(problem, published, state)
     if state.seconds_left:
         mender.solve()
@@ -41,11 +48,17 @@ class _Mender:
         self._clashes = Clashes(problem)
         self._roster = roster = CostedRoster(problem, problem.fixed)
         legal_part(roster, (each for each in published if each[1].day >= problem.first_free_day))
-        self._troubled = {shift.day for shift in roster.shifts if roster.is_open(shift)}
-        annealer = Annealer(problem, self._clashes)
-        annealer.become(roster.assignments())
+        self._troubled = {
+            s.day for s in roster.shifts if roster.is_open(s) and s.day >= problem.first_free_day
+        }
+        annealer = Annealer(replace(problem, fixed=tuple(roster.assignments())), self._clashes)
         annealer.first_fit()
         self.best = annealer.assignments()
+        # Weeks that the plan does not reach are a new roster, which annealing builds better.
+        state.offer(self.best, annealer.objective)
+        seconds = SECONDS_AN_OPEN_PLACE * (roster.places - roster.covered_places)
+        annealer.anneal(state, min(seconds, state.seconds_left / 2))
+        self._offer(state.assignments)
         self.fewest = False
 
     def solve(self) -> None:

@@ -24,7 +24,7 @@ def search_dated(problem: RosterProblem, state: SearchState) -> None:
     annealer.first_fit()
     state.offer(annealer.assignments(), annealer.objective)
     seconds = FIRST_SECONDS_A_PLACE * (20 + problem.places)
-    annealer.anneal(state, max(1e-3, min(seconds, state.seconds_left / 8)))
+    annealer.anneal(state, min(seconds, state.seconds_left / 8))
     if not state.seconds_left:
         return
 
