@@ -39,7 +39,7 @@ def test_the_landing_page_shows_every_task_and_a_snippet_that_runs(page, url, ca
         scores = requests.get(f"{url}/{env}/scores").json()["tasks"].values()
         expect(card.locator(".baseline b").first).not_to_have_text("–")
         shown = map(float, card.locator(".baseline b").all_inner_texts())
-        assert list(shown) == pytest.approx([each["greedy"] for each in scores], abs=0.0051)
+        assert list(shown) == pytest.approx([each["greedy"] for each in scores], abs=0.01)
         assert (
             card.get_by_role("link", name="Swagger").evaluate("a => a.href") == f"{url}/{env}/docs"
         )
@@ -132,7 +132,7 @@ def test_a_run_is_stepped_through(page, url, tmp_path):
         run.get_by_role("combobox").select_option(index=position)
         at_step(page, 0)
         watch_to_the_end(page, "Play")
-        assert shown_score(page) == pytest.approx(record["score"], abs=0.0051)
+        assert shown_score(page) == pytest.approx(record["score"], abs=0.01)
         assert ("The record says 0.999" in run.inner_text()) == (position == 2)
 
     page.locator("#run-file").set_input_files(__file__)

@@ -79,6 +79,29 @@ export function bar(share, ...marks) {
   return h("span.bar", { style: { "--share": share } }, marks);
 }
 
+/** The sentences of a grade about any of these ids, titles or message texts. No grade, none. */
+export function mistakesAbout(grade, ...names) {
+  const marks = grade?.marks ?? {};
+  const positions = names.flatMap((name) => (Object.hasOwn(marks, name) ? marks[name] : []));
+  return [...new Set(positions)].map((position) => grade.explanation[position]);
+}
+
+/** Returns the element, outlined and titled with the grade's sentences if it has any about it. */
+export function marked(element, grade, ...names) {
+  const sentences = mistakesAbout(grade, ...names).join("\n");
+  if (!sentences) return element;
+  element.classList.add("mistaken");
+  element.setAttribute("aria-description", sentences);
+  if (element instanceof SVGElement) element.prepend(svg("title", {}, sentences));
+  else element.title = sentences;
+  return element;
+}
+
+/** Those sentences in print, where there is room: a phone shows no titles. */
+export function mistakeNotes(grade, ...names) {
+  return mistakesAbout(grade, ...names).map((sentence) => h("small.mistake", {}, sentence));
+}
+
 export function loadStyles(url) {
   return new Promise((onload, onerror) => {
     document.head.append(h("link", { rel: "stylesheet", href: url, onload, onerror }));

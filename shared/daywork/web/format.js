@@ -1,6 +1,7 @@
 // Numbers and names as people read them.
 
-export const fixed = (number) => number.toFixed(2);
+/** A score, rounded down, so that one under the pass mark never reads as the mark itself. */
+export const fixed = (score) => (Math.floor(Math.round(score * 1e6) / 1e4) / 100).toFixed(2);
 
 export const percent = (share) => `${Math.round(100 * share)}%`;
 

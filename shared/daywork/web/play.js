@@ -5,6 +5,7 @@ import { controls } from "./controls.js";
 import { button, h, redraw } from "./dom.js";
 import { heading } from "./format.js";
 import { linkTo } from "./link.js";
+import { newsCard } from "./news.js";
 import { picker } from "./picker.js";
 import { Player } from "./player.js";
 import { checkRecording, closeRun } from "./run-bar.js";
@@ -25,6 +26,7 @@ export async function playPage(env, link, recording, signal) {
   const goal = h("div.goal", {}, "Starting…");
   const score = h("div.score");
   const grade = h("div.grade");
+  const news = newsCard();
   const log = h("section.card.log", { "aria-label": "Steps" });
   const board = h("div.board");
   const text = h("div.transcript");
@@ -66,6 +68,7 @@ export async function playPage(env, link, recording, signal) {
     else drawBoard(observation, steps);
     redraw(score, scoreLine(observation, steps, task));
     redraw(grade, gradeCard(observation.grade, view.scoring?.(task, observation)));
+    news.draw(steps.at(-1));
     redraw(log, stepLog(steps));
     announcer.textContent = steps.length > 1 ? observation.message : "";
     transport.draw();
@@ -100,6 +103,7 @@ export async function playPage(env, link, recording, signal) {
       "aside",
       {},
       h("section.card.standing", { "aria-label": "Score" }, score, transport.element, announcer),
+      news.element,
       grade,
       log,
     ),

@@ -1,7 +1,7 @@
 // The running score, how it is made, and at the end the grade with its breakdown.
 
 import { bar, h } from "./dom.js";
-import { fixed, percent, signed, words } from "./format.js";
+import { fixed, signed, words } from "./format.js";
 
 export function scoreLine(observation, steps, task) {
   const earned = steps.reduce((sum, step) => sum + (step.reward ?? 0), 0);
@@ -25,14 +25,13 @@ export function scoreLine(observation, steps, task) {
   ];
 }
 
-/** The view may give a `note`, and labels for the parts that are `shares` from 0 to 1. */
-export function gradeCard(grade, { note, shares = {} } = {}) {
+/** Before there is a grade, the view's `note` says how the score is made. */
+export function gradeCard(grade, { note } = {}) {
   if (!grade) return note && h("p.note.muted", {}, note);
-  const parts = Object.entries(grade.breakdown);
-  const share = ([name, value]) =>
-    h("li", {}, h("span", {}, shares[name]), bar(value), h("b", {}, percent(value)));
-  const figure = ([name, value]) => h("li.tag", {}, `${words(name)} ${+value.toFixed(2)}`);
-  const drawn = parts.filter(([name]) => name in shares);
+  const mistakes = new Set(Object.values(grade.marks).flat());
+  const sentence = (text, position) => h("li", { class: mistakes.has(position) && "fault" }, text);
+  const kind = ([name, number]) => h("li.tag.bad", {}, `${words(name)} × ${number}`);
+  const figure = ([name, value]) => h("li.tag", {}, `${words(name)} ${+value.toFixed(3)}`);
   return h(
     "section.card",
     { class: grade.passed ? "passed" : "failed", "aria-label": "Grade" },
@@ -42,9 +41,18 @@ export function gradeCard(grade, { note, shares = {} } = {}) {
       grade.passed ? "Passed" : "Not passed",
       grade.truncated && ": out of steps or time",
     ),
-    h("p", {}, grade.summary),
-    drawn.length > 0 && h("ul.shares", {}, drawn.map(share)),
-    note && h("p.muted", {}, note),
-    h("ul.tags", {}, parts.filter(([name]) => !(name in shares)).map(figure)),
+    h(
+      "div.scrolls",
+      { "data-key": "grade", tabindex: 0 },
+      h("p", {}, grade.summary),
+      h("ul.tags", {}, Object.entries(grade.mistakes).map(kind)),
+      h("ul.explanation", {}, grade.explanation.map(sentence)),
+      h(
+        "details",
+        {},
+        h("summary", {}, "Figures"),
+        h("ul.tags", {}, Object.entries(grade.breakdown).map(figure)),
+      ),
+    ),
   );
 }
