@@ -1,6 +1,6 @@
 """`daywork solve` against one plain CP-SAT model, on generated dated rosters of four weeks.
 
-    python benchmarks/dated_rosters.py [--staff 15 100] [--seeds 101 102] [--seconds 5 30]
+    python benchmarks/dated_rosters.py [--staff 15 100] [--seeds 201 202] [--seconds 5 30]
 
 Our time includes stating the problem; the plain model's starts once it is built. It has the same
 rules and objective, and `daywork`'s own rules grade both rosters.
@@ -116,7 +116,7 @@ def plain(problem: RosterProblem, seconds: float, workers: int) -> tuple[float, 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--staff", type=int, nargs="+", default=[15, 100])
-    parser.add_argument("--seeds", type=int, nargs="+", default=[101, 102])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[201, 202])
     parser.add_argument("--seconds", type=float, nargs=2, default=[5, 30], help="ours, then plain")
     args = parser.parse_args()
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])

@@ -157,7 +157,7 @@ def _obstacles(roster: Roster, shift: Shift, rows: list[EmployeeRow]) -> str:
     for row in rows:
         names.setdefault(_obstacle(roster, shift, row), []).append(row.employee.name)
     found = []
-    if not roster.problem.soft_cover and names.pop(_FREE, None):
+    if not roster.problem.soft_cover and names.pop(_FREE, []):
         found.append(f"{_who_could_cover(roster, shift)} could cover it")
     return "; ".join(
         found

@@ -83,10 +83,16 @@ class Annealer:
                 worked[person] += shift.minutes / (1 + sum(problem.shares[person].minutes))
 
     def anneal(self, state: SearchState, seconds: float) -> None:
-        """One cooling from the best roster so far."""
+        """One cooling from the best roster so far, or from an alternative that covers more."""
         started = monotonic()
         self.become(state.assignments)
         while state.seconds_left and (spent := monotonic() - started) < seconds:
+            if state.alternatives:
+                fuller = state.alternatives.popleft()
+                if len(fuller) > len(self.assignments()):
+                    self.become(fuller)
+                    started, seconds = monotonic(), min(seconds, state.seconds_left)
+                    continue
             self.wander(MOVES_BETWEEN_OFFERS, HOTTEST * (COLDEST / HOTTEST) ** (spent / seconds))
             if self.objective < state.objective:
                 state.offer(self.assignments(), self.objective)

@@ -98,10 +98,12 @@ class PartModel:
 
         works = self._days_with(lambda shift: True, own, on_day)
         for day, that_day in on_day.items():
-            # The sum of the first shifts of a day is its `works`, so the rest are S3's.
-            first = 0 if isinstance(works[day], int) else works[day]
-            if not self._all_clash(that_day) or isinstance(works[day], int):
-                self._soft.append(SOFT_COST * (total(list(that_day.values())) - first))
+            # S3 counts each shift of a day but the first, which may be one that is held.
+            held_that_day, first = total(list(that_day.values())), works[day]
+            if not isinstance(first, cp_model.IntVar):
+                self._soft.append(SOFT_COST * held_that_day)
+            elif not self._all_clash(that_day):
+                self._soft.append(SOFT_COST * (held_that_day - first))
         for excess in _past_limit(works, problem.max_run):
             if "H7" in problem.rules:
                 model.add(excess <= 0)

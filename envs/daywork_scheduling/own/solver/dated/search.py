@@ -53,6 +53,7 @@ class _Exact:
         # The share of the people in a part, to the power that is each key, sets its days.
         sizes = dict.fromkeys((0.0, 0.5, 1.0), float(FIRST_SIZE))
         turn = 1.0
+        self._cover(state.seconds_left / 2)
         while state.seconds_left:
             if whole <= MOST_SIZE_WHOLE:
                 self._solve(list(staff), days, turn, is_whole=True)
@@ -67,6 +68,28 @@ class _Exact:
                 size *= GROWTH if proven else 1 / GROWTH
                 sizes[shape] = min(MOST_SIZE, max(LEAST_SIZE, size))
             turn *= 2
+
+    def _cover(self, seconds: float) -> None:
+        """Fills what it can, week by week, at any soft cost, which annealing then brings down.
+
+        Fitting one more shift into everyone's weekly hours can take many changes at once.
+        """
+        from daywork_scheduling.own.solver.dated.model import PartModel, total
+
+        problem, state, roster = self._problem, self._state, self._roster
+        until, fullest, everyone = monotonic() + seconds, state.assignments, range(len(roster.rows))
+        roster.become(fullest)
+        weeks = {problem.calendar.weeks[s.day] for s in roster.shifts if roster.is_open(s)}
+        for left, week in enumerate(sorted(weeks, key=min)):
+            if len(state.assignments) > len(fullest):
+                fullest = state.assignments
+            if not state.seconds_left or monotonic() > until:
+                break
+            part = PartModel(problem, self._clashes, fullest, everyone, week)
+            share = monotonic() + (until - monotonic()) / (len(weeks) - left)
+            found, _ = part.minimise(total(list(part.short.values())), self.solver, share)
+            if found and len(found) > len(fullest):
+                state.alternatives.append(fullest := found)
 
     def _solve(
         self,
