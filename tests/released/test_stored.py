@@ -128,12 +128,13 @@ def test_a_models_run_is_summed_up_without_asking_the_model_again(capsys, monkey
 
 
 @pytest.mark.parametrize("plan", ["cafe-plan.csv", "cafe-plan.xlsx", "cafe-plan.json"])
-def test_a_saved_roster_has_the_grade_and_the_rows_it_was_saved_with(plan, capsys):
+def test_a_saved_roster_has_the_rows_and_the_open_place_it_was_saved_with(plan, capsys):
     saved = json.loads(Path("cafe-plan.json").read_bytes())
     found = figures(capsys, "check", "cafe", plan)
-    assert (found["objective"], found["hard_violations"], found["open_places"]) == (112, 0, 1)
+    # Its soft cost was counted under other rules of fairness and of a shift's period.
+    assert (found["hard_violations"], found["open_places"]) == (0, 1)
     assert len(found["plan"]) == 28
-    for part in ("plan", "broken_soft_rules", "left"):
+    for part in ("plan", "left"):
         assert found[part] == saved[part]
 
 

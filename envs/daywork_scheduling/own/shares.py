@@ -11,7 +11,7 @@ from math import ceil, floor
 import numpy as np
 from numpy.typing import NDArray
 
-from daywork_scheduling.world.problem import RosterProblem, Share
+from daywork_scheduling.world.problem import HOUR, RosterProblem, Share
 
 Floats = NDArray[np.float64]
 
@@ -54,9 +54,9 @@ def fair_shares(problem: RosterProblem, contracts: Sequence[float]) -> tuple[Sha
     liking = [_liking_for_nights(each.preferred_period) for each in staff]
     return tuple(
         Share(
-            (max(0, floor(total - half + _SLACK)), ceil(total + half - _SLACK)),
-            (floor(night + _SLACK), ceil(night - _SLACK)),
-            (floor(weekend + _SLACK), ceil(weekend - _SLACK)),
+            _whole(total - half, total + half, HOUR),
+            _whole(night, night),
+            _whole(weekend, weekend),
         )
         for total, half, night, weekend in zip(
             worked,
@@ -66,6 +66,10 @@ def fair_shares(problem: RosterProblem, contracts: Sequence[float]) -> tuple[Sha
             strict=True,
         )
     )
+
+
+def _whole(low: float, high: float, unit: int = 1) -> tuple[int, int]:
+    return unit * max(0, floor(low / unit + _SLACK)), unit * ceil(high / unit - _SLACK)
 
 
 def _liking_for_nights(preferred: str | None) -> float:
