@@ -82,7 +82,12 @@ def _add_llm_options(parser: argparse.ArgumentParser) -> None:
     add("--reasoning-effort", "such as low, medium or high", metavar="LEVEL")
     add("--system-prompt", "in place of ours", metavar="TEXT")
     add("--on-overflow", "end the episode, or forget the oldest turns", choices=("end", "trim"))
-    add("--extra-body", "more fields for each request", type=cli.json_object, metavar="JSON")
+    add(
+        "--extra-body",
+        "more fields for each request; a null removes one",
+        type=cli.json_object,
+        metavar="JSON",
+    )
     add("--retries", "of a failed request", type=cli.at_least(0), metavar="N")
     add("--timeout", "of one request", "timeout_s", type=cli.at_least(1), metavar="SECONDS")
 
