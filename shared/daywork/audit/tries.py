@@ -49,6 +49,7 @@ class Tries:
         return replace(self._runner.play(player, seed), careful=True)
 
     def _find_quit(self) -> DayworkAction | None:
+        """The action without arguments that ends an episode soonest, if any beats idling."""
         runner, ending = self._runner, []
         limit = runner.reset(0, TRAIN).game.max_steps
         idling = runner.play(runner.script("do nothing", []), 0, TRAIN)
