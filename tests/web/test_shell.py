@@ -129,7 +129,7 @@ def test_a_run_is_stepped_through(page, url, tmp_path):
         at_step(page, step)
 
     for position, record in ((1, records[1]), (2, records[0])):
-        run.get_by_role("combobox").select_option(index=position)
+        run.get_by_label("Episode").select_option(str(position))
         at_step(page, 0)
         watch_to_the_end(page, "Play")
         assert shown_score(page) == pytest.approx(record["score"], abs=0.01)

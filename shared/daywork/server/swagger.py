@@ -27,7 +27,8 @@ SESSION_PARAMETER = {
             "name": "session_id",
             "in": "query",
             "schema": {"type": "string"},
-            "description": "From /reset. On this page, leave it empty for this tab's last reset.",
+            "description": "From /reset. On this page, leave it empty for this tab's last reset, "
+            "whose session the next reset closes.",
         }
     ]
 }

@@ -14,6 +14,8 @@ export function controls(player, hasGreedy) {
     const wanted = slider.valueAsNumber;
     player.seek(() => wanted);
   };
+  const players = h("span.muted");
+  const leave = button("leave", "", () => history.back(), { class: "quiet" });
   const isRecorded = () => player.episode.moves.at(-1)?.recorded;
   const playsOn = () => isRecorded() && player.episode.movesAhead > 0;
 
@@ -23,7 +25,8 @@ export function controls(player, hasGreedy) {
     else player.watchGreedy();
   }
 
-  function draw() {
+  /** `branched` names the play that the last entry of the history holds. */
+  function draw(branched) {
     const { episode, autoplay } = player;
     back.textContent = isRecorded() ? "Back" : "Undo";
     forward.textContent = autoplay ? "Skip to end" : isRecorded() ? "Next" : "Redo";
@@ -34,9 +37,15 @@ export function controls(player, hasGreedy) {
     forward.ariaDisabled = !autoplay && episode.movesAhead === 0;
     slider.max = episode.moves.length;
     slider.value = episode.position;
+    const names = [...new Set(episode.moves.map((move) => move.by))];
+    players.textContent = `Played by ${names.join(" and ")}`;
+    leave.textContent = `Back to ${branched}`;
+    leave.hidden = !branched;
+    credit.hidden = !branched && names.every((name) => name === "you");
     element.hidden = false;
   }
 
+  const credit = h("p.credit", {}, players, leave);
   const element = h(
     "div.controls",
     { hidden: true },
@@ -44,6 +53,7 @@ export function controls(player, hasGreedy) {
     forward,
     run,
     field("Go to step", slider),
+    credit,
   );
   return { element, draw };
 }

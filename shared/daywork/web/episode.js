@@ -10,7 +10,7 @@ export class Episode {
   #remember;
 
   /** A move is `{ action, by }`. `remember` picks what a view needs of past observations. */
-  static async start(sessions, remember, options, moves) {
+  static async start(sessions, remember, options, { moves = [], position = 0 }) {
     const episode = new Episode();
     episode.#sessions = sessions;
     episode.#remember = remember;
@@ -19,7 +19,7 @@ export class Episode {
     const { index, ...others } = options;
     episode.options = { ...others, task_id, seed };
     episode.moves = moves;
-    await episode.seek(0);
+    await episode.seek(position);
     return episode;
   }
 

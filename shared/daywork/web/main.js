@@ -1,36 +1,38 @@
 // Shows the page that the address names: the landing page, or one environment.
 
-import { request } from "./api.js";
+import { request, tasksOf } from "./api.js";
 import { button, h, redraw } from "./dom.js";
 import { heading } from "./format.js";
 import { homePage } from "./home.js";
 import { linkTo, readLink } from "./link.js";
 import { notify } from "./notices.js";
+import { currentPlace, pushPlace } from "./place.js";
 import { playPage } from "./play.js";
-import { closeRun, offerRuns } from "./run-bar.js";
+import { offerRuns, recordingAt, showRecording } from "./run-bar.js";
+import { storedPage } from "./stored.js";
 
 const main = document.querySelector("main");
 let environments;
 let visit = new AbortController();
 
-/** `recording` is an episode of a run, to step through. */
-async function show(recording) {
+async function show() {
   visit.abort();
   const { signal } = (visit = new AbortController());
   notify();
-  if (!recording) closeRun();
+  const place = currentPlace();
+  showRecording(recordingAt(place.recorded));
   let page;
   try {
     environments ??= await request("web/environments.json");
-    page = await build(readLink(location.hash), recording, signal);
+    page = await build(readLink(location.hash), place, signal);
   } catch (error) {
-    const retry = button("retry", "Try again", () => show(recording));
+    const retry = button("retry", "Try again", show);
     page = h("div.card.trouble", { role: "alert" }, h("p", {}, error.message), retry);
   }
   if (!signal.aborted) redraw(main, page);
 }
 
-function build(link, recording, signal) {
+async function build(link, place, signal) {
   document.title = link.env ? `${heading(link.env)} · Daywork` : "Daywork";
   const tab = ({ name }) => {
     const current = name === link.env ? "page" : null;
@@ -39,13 +41,17 @@ function build(link, recording, signal) {
   redraw(document.getElementById("environments"), environments.map(tab));
   if (!link.env) return homePage(environments);
   const env = environments.find(({ name }) => name === link.env);
+  const tasks = env ? await tasksOf(env) : [];
+  const recording = recordingAt(place.recorded);
+  const task = tasks.find(({ id }) => id === link.options.task_id);
+  if (recording && recording.about.version !== task?.version) return storedPage(recording, task);
   if (!env) throw new Error(`This server has no environment named ${link.env}.`);
-  return playPage(env, link, recording, signal);
+  return playPage(env, tasks, link, place, signal);
 }
 
-offerRuns((recording) => {
-  history.pushState(null, "", linkTo(recording.env, recording.options));
-  show(recording);
+await offerRuns(({ env, options, moves }, recorded) => {
+  pushPlace({ moves, recorded }, linkTo(env, options));
+  show();
 });
-addEventListener("popstate", () => show());
+addEventListener("popstate", show);
 show();

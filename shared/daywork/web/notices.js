@@ -1,4 +1,4 @@
-// The two messages that float over the page.
+// The messages that float over the page.
 
 import { button, redraw } from "./dom.js";
 
@@ -11,7 +11,9 @@ export function notify(text) {
   redraw(notice, text && [text, dismiss]);
 }
 
-export function showOffline(offline) {
-  document.getElementById("offline").hidden = !offline;
-  document.body.classList.toggle("offline", offline);
+/** Says that the server is `lost`, or `slow` to answer. With neither, clears it. */
+export function showConnection({ lost = false, slow = false } = {}) {
+  document.getElementById("offline").hidden = !lost;
+  document.getElementById("waiting").hidden = lost || !slow;
+  document.body.classList.toggle("stalled", lost || slow);
 }

@@ -1,10 +1,12 @@
 // Chooses the problem: task, level, seed, split and the task's settings. It also shares it.
 
 import { button, field, form, h, redraw } from "./dom.js";
+import { heading } from "./format.js";
 import { wholeNumber } from "./json.js";
 import { schemaFields } from "./schema-fields.js";
 
 const SPLITS = ["train", "validation", "test"];
+const SEED_FAULT = "The seed must be a whole number from 0 to 2^63 − 1, or empty for any.";
 
 /** `start` is called with reset options. */
 export function picker(env, tasks, start) {
@@ -15,7 +17,7 @@ export function picker(env, tasks, start) {
   const levelBox = h("div", { hidden: true }, field("Level", level));
   const split = h("select", { onchange: () => restart() }, choices(SPLITS));
   const seed = h("input.seed", { inputmode: "numeric", placeholder: "any", autocomplete: "off" });
-  const settingsBox = h("div.row");
+  const settingsBox = h("div.settings");
   const settings = h("div.drawer", { hidden: true }, settingsBox, h("button", {}, "Apply"));
   const share = shareDrawer();
   let config = null;
@@ -67,6 +69,19 @@ export function picker(env, tasks, start) {
     share.refresh();
   }
 
+  /** The server's refusal of some options, in the words of this form. */
+  function reword(message) {
+    const plain = (fault) => {
+      if (fault.startsWith("seed: ")) return SEED_FAULT;
+      const [, name, reason] = fault.match(/^config(?:\.(\w+))?: (.*)/s) ?? [];
+      if (!reason) return fault;
+      const range = reason.startsWith("Input should") && config?.ranges.get(name);
+      if (range) return `${heading(name)} must be ${range}.`;
+      return `${heading(name ?? "settings")}: ${reason.replace(/^Input should/, "it must")}.`;
+    };
+    return message.split(/; (?=config|seed)/).map(plain).join(" ");
+  }
+
   const element = form(
     "form.picker",
     restart,
@@ -87,7 +102,7 @@ export function picker(env, tasks, start) {
     settings,
     share.element,
   );
-  return { element, show };
+  return { element, show, reword };
 }
 
 function toggle(label, drawer, opened) {

@@ -2,10 +2,11 @@
 
 import { request } from "./api.js";
 import { Episode } from "./episode.js";
-import { notify, showOffline } from "./notices.js";
+import { notify, showConnection } from "./notices.js";
 import { Session } from "./session.js";
 
 const PACE_MS = 550;
+const SLOW_MS = 400;
 
 export class Player {
   episode = null;
@@ -16,31 +17,42 @@ export class Player {
   #onChange;
   #sessions;
   #queue = Promise.resolve();
+  #unfinished = 0;
+  #slow = false;
   #closed = false;
 
   constructor(env, remember, onChange) {
     this.#env = env;
     this.#remember = remember;
     this.#onChange = onChange;
-    const open = (view) => new Session(env, view, () => showOffline(this.#offline));
+    const open = (view) => new Session(env, view, () => this.#showConnection());
     this.#sessions = { full: open("full"), text: open("text") };
   }
 
-  get #offline() {
+  /** While it is, commands are dropped: they would all land at once when the server answered. */
+  get stalled() {
+    return this.#lost || this.#slow;
+  }
+
+  get #lost() {
     return this.#sessions.full.lost || this.#sessions.text.lost;
   }
 
-  /** If the server turns the options down, the episode in play stays. */
-  start(options, moves = []) {
+  /** If the server turns the options down, the episode in play stays, and `reword` says why. */
+  start(options, place = {}, reword = (message) => message) {
     return this.#command(async () => {
-      this.episode = await Episode.start(this.#sessions, this.#remember, options, moves);
+      try {
+        this.episode = await Episode.start(this.#sessions, this.#remember, options, place);
+      } catch (error) {
+        throw new Error(reword(error.message));
+      }
     });
   }
 
   /** Resolves to whether the action was carried out. */
   async act(action) {
-    // Clicks made in the dark would all land at once when the server came back.
-    if (this.#offline) return false;
+    // It was chosen on a board that is about to change.
+    if (this.#unfinished) return false;
     const answered = await this.#command(async () => {
       if (this.episode.observation.done) throw new Error("The episode is over. Undo, or restart.");
       await this.episode.play({ action, by: "you" });
@@ -89,11 +101,12 @@ export class Player {
     this.#closed = true;
     this.autoplay = null;
     Object.values(this.#sessions).forEach((session) => session.close());
-    showOffline(false);
+    showConnection();
   }
 
   /** `advance` makes one move, and says whether there are more. */
   async #autoplay(advance) {
+    if (this.stalled) return;
     notify();
     const mine = (this.autoplay = { pause: PACE_MS });
     while (this.autoplay === mine) {
@@ -106,14 +119,26 @@ export class Player {
     }
   }
 
-  #command(work) {
+  #showConnection() {
+    if (!this.#closed) showConnection({ lost: this.#lost, slow: this.#slow });
+  }
+
+  #setSlow(slow) {
+    this.#slow = slow;
+    this.#showConnection();
+  }
+
+  async #command(work) {
+    if (this.stalled) return false;
     this.autoplay = null;
     notify();
     return this.#enqueue(work);
   }
 
   #enqueue(work) {
+    this.#unfinished++;
     const attempt = async () => {
+      const timer = setTimeout(() => this.#setSlow(true), SLOW_MS);
       try {
         await work();
         return true;
@@ -121,6 +146,9 @@ export class Player {
         notify(error.message);
         return false;
       } finally {
+        clearTimeout(timer);
+        this.#unfinished--;
+        this.#setSlow(false);
         if (!this.#closed) this.#onChange();
       }
     };

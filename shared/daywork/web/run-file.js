@@ -1,5 +1,6 @@
-// Reads an episodes.jsonl line by line, and keeps only what replaying needs.
+// Reads an episodes.jsonl line by line, and keeps only what the page shows.
 
+import { turnsOf } from "./chat.js";
 import { parse } from "./json.js";
 
 /** Returns the `recordings`, and the numbers of the `faulty` lines. */
@@ -11,7 +12,7 @@ export async function readRun(file) {
     number++;
     if (!line.trim()) continue;
     try {
-      recordings.push(recordingOf(parse(line)));
+      recordings.push({ ...recordingOf(parse(line)), index: recordings.length });
     } catch {
       faulty.push(number);
     }
@@ -41,12 +42,21 @@ function recordingOf(record) {
   const by = String(record.model ?? record.agent);
   const opening = (replay ?? []).map((action) => ({ action, by: "replay", recorded: true }));
   const release = String(record.daywork ?? "0.1.0");
-  const explanation = [record.grade?.explanation ?? []].flat().join(" ");
+  const { passed, rewards = [], texts = [], messages = [] } = record;
+  const turns = turnsOf(messages, texts.slice(1));
+  const firstReply = messages.findIndex((message) => message.role === "assistant");
+  const prompts = messages.slice(0, firstReply).map((message) => String(message.content));
+  const grade = record.grade && { explanation: [], mistakes: {}, marks: {}, ...record.grade };
   return {
     env,
     // Records that name no reward date from when the default was `dense`.
     options: { reward: "dense", ...options, task_id, seed, split },
     moves: [...opening, ...actions.map((action) => ({ action, by, recorded: true }))],
-    about: { by, version, rollout, score, ending: error ?? record.gave_up, release, explanation },
+    chat: turns.length ? { opening: prompts, turns } : null,
+    about: {
+      ...{ by, version, release, rollout, score, passed, grade, rewards, texts },
+      firstMove: opening.length,
+      ending: error ?? record.gave_up,
+    },
   };
 }

@@ -4,7 +4,10 @@ import { field, h } from "./dom.js";
 import { heading } from "./format.js";
 import { parse, stringify } from "./json.js";
 
-/** `read()` gives the values that were filled in. `defaults` replace the schema's own. */
+/**
+ * `read()` gives the values that were filled in, and `ranges` what each number may be, in words.
+ * `defaults` replace the schema's own.
+ */
 export function schemaFields(schema, values, defaults = {}) {
   const fields = Object.entries(schema.properties ?? {}).map(([name, property]) => {
     const required = schema.required?.includes(name) ?? false;
@@ -13,8 +16,11 @@ export function schemaFields(schema, values, defaults = {}) {
     const control = controlFor(plain, required);
     const given = values?.[name];
     if (given != null) control.value = typeof given === "string" ? given : stringify(given);
-    if (plain.description) control.title = plain.description;
-    return { name, required, control, isText: plain.type === "string" };
+    const range = rangeOf(plain);
+    const hint = [range && heading(`${range}.`), plain.description].filter(Boolean).join(" ");
+    const element = h("div.entry", {}, field(heading(name), control), h("small.muted", {}, hint));
+    control.setAttribute("aria-description", hint);
+    return { name, required, control, element, range, isText: plain.type === "string" };
   });
   const read = () =>
     Object.fromEntries(
@@ -22,7 +28,22 @@ export function schemaFields(schema, values, defaults = {}) {
         .filter(({ control, required, isText }) => control.value || (required && isText))
         .map(({ name, control, isText }) => [name, isText ? control.value : asJson(control.value)]),
     );
-  return { elements: fields.map(({ name, control }) => field(heading(name), control)), read };
+  const ranges = new Map(fields.map(({ name, range }) => [name, range]));
+  return { elements: fields.map(({ element }) => element), ranges, read };
+}
+
+function rangeOf({ type, format, minimum, maximum, exclusiveMinimum, exclusiveMaximum }) {
+  if (format === "date") return "a date, as YYYY-MM-DD";
+  const kind = { integer: "a whole number", number: "a number" }[type];
+  if (!kind) return null;
+  if (minimum != null && maximum != null) return `${kind} from ${minimum} to ${maximum}`;
+  const limits = Object.entries({
+    "at least": minimum,
+    above: exclusiveMinimum,
+    "at most": maximum,
+    below: exclusiveMaximum,
+  }).filter(([, limit]) => limit != null);
+  return [kind, ...limits.map((limit) => limit.join(" "))].join(", ");
 }
 
 /** Looks through `$ref`, and through the `anyOf` that makes a field optional. */

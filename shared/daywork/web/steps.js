@@ -48,6 +48,6 @@ export function transcript(steps) {
       "The whole problem once, then after each action only what changed: ",
       `${count(characters, "character")} so far.`,
     ),
-    h("div.scrolls", { "data-key": "transcript", tabindex: 0 }, h("div", {}, steps.map(turn))),
+    h("div.scrolls", { "data-key": "transcript", tabindex: 0 }, h("div.turns", {}, steps.map(turn))),
   ];
 }
