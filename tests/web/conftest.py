@@ -6,19 +6,14 @@ import pytest
 
 # Playwright keeps an event loop running, which must be gone before other areas' tests.
 @pytest.fixture(scope="module")
-def playwright():
+def browser():
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=30_000)
-    with sync_playwright() as started:
-        yield started
-
-
-@pytest.fixture(scope="module")
-def browser(playwright):
     if not (chromium := shutil.which("chromium")):
         pytest.skip("chromium is not on PATH")
-    return playwright.chromium.launch(executable_path=chromium)
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture
