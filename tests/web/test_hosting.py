@@ -5,6 +5,7 @@ import shutil
 import subprocess
 
 import pytest
+import requests
 
 from daywork.core.registry import env_names
 from support.episodes import actions_of
@@ -81,16 +82,23 @@ def test_swagger_resets_and_steps(page, url, site):
     reset_and_step(page)
 
 
-def test_two_swagger_tabs_play_apart(new_context, url):
+def test_two_swagger_tabs_play_apart_across_reloads_and_free_their_sessions(new_context, url):
     context = new_context()
-    tabs = [context.new_page(), context.new_page()]
+    tabs, sessions = [context.new_page(), context.new_page()], []
     for tab in tabs:
         tab.bring_to_front()
         tab.goto(f"{url}/focus/docs")
-        try_it_out(tab, "/reset")
+        sessions.append(try_it_out(tab, "/reset")["session_id"])
+    tabs[0].bring_to_front()
+    tabs[0].evaluate("history.replaceState(null, '', location.pathname)")
+    tabs[0].reload()
     for tab in tabs:
         tab.bring_to_front()
         assert try_it_out(tab, "/step")["observation"]["step_count"] == 1
+    tabs[0].bring_to_front()
+    try_it_out(tabs[0], "/reset")
+    states = [requests.get(f"{url}/focus/state", params={"session_id": each}) for each in sessions]
+    assert [state.ok for state in states] == [False, True]
 
 
 def test_it_works_in_another_sites_frame_behind_https(new_context, space_port):

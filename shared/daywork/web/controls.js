@@ -15,7 +15,8 @@ export function controls(player, hasGreedy) {
     player.seek(() => wanted);
   };
   const players = h("span.muted");
-  const leave = button("leave", "", () => history.back(), { class: "quiet" });
+  const goBack = ({ detail }) => detail < 2 && history.back();
+  const leave = button("leave", "", goBack, { class: "quiet" });
   const isRecorded = () => player.episode.moves.at(-1)?.recorded;
   const playsOn = () => isRecorded() && player.episode.movesAhead > 0;
 

@@ -4,13 +4,10 @@
 export function watchRepeats(root) {
   let repeating = false;
   const note = (isRepeat) => {
-    if (!isRepeat) return;
-    repeating = true;
+    repeating = isRepeat;
     setTimeout(() => (repeating = false));
   };
-  const reset = () => (repeating = false);
-  root.addEventListener("pointerdown", reset, true);
-  root.addEventListener("click", (event) => note(event.detail > 1), true);
-  root.addEventListener("keydown", (event) => (event.repeat ? note(true) : reset()), true);
+  root.addEventListener("click", (event) => event.detail > 0 && note(event.detail > 1), true);
+  root.addEventListener("keydown", (event) => note(event.repeat), true);
   return () => repeating;
 }

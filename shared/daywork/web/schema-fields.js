@@ -17,7 +17,7 @@ export function schemaFields(schema, values, defaults = {}) {
     const given = values?.[name];
     if (given != null) control.value = typeof given === "string" ? given : stringify(given);
     const range = rangeOf(plain);
-    const hint = [range && heading(`${range}.`), plain.description].filter(Boolean).join(" ");
+    const hint = [plain.description, range && heading(range)].filter(Boolean).join(". ");
     const element = h("div.entry", {}, field(heading(name), control), h("small.muted", {}, hint));
     control.setAttribute("aria-description", hint);
     return { name, required, control, element, range, isText: plain.type === "string" };

@@ -50,7 +50,8 @@ export function stage(env, view, player) {
     said.hidden = board.hidden || !recording?.chat || !recording.about.texts.length;
     if (!said.hidden) redraw(said, wordsAt(recording, position));
     if (tab === BOARD) drawBoard(observation, steps);
-    else redraw(text, tab === TEXT ? transcript(steps) : h("div.turns", {}, wholeChat(recording.chat)));
+    else if (tab === TEXT) redraw(text, transcript(steps));
+    else redraw(text, h("div.turns", {}, wholeChat(recording.chat)));
   }
 
   const head = h("div.stage-head", {}, goal, tabs);

@@ -1,5 +1,7 @@
 // What outlives a reload. A browser may forbid storage or run out of it, and play goes on without.
 
+import { parse, stringify } from "./json.js";
+
 const MOST_RUNS_KEPT = 3;
 
 /**
@@ -12,12 +14,12 @@ export function acrossReloads(name, current) {
     try {
       const stored = sessionStorage.getItem(key);
       sessionStorage.removeItem(key);
-      return JSON.parse(stored);
+      return parse(stored);
     } catch {
       return null;
     }
   };
-  addEventListener("pagehide", () => sessionStorage.setItem(key, JSON.stringify(current() ?? null)));
+  addEventListener("pagehide", () => sessionStorage.setItem(key, stringify(current() ?? null)));
   addEventListener("pageshow", ({ persisted }) => persisted && take());
   return take();
 }

@@ -14,7 +14,7 @@ export function storedPage({ env, options, moves, about, chat }, task) {
     h("pre.sent", {}, `${stringify(action)}\nreward ${signed(rewards[index])}`),
     seen(texts[index + 1]),
   ];
-  const own = moves.slice(about.firstMove);
+  const turns = chat ? wholeChat(chat) : [seen(texts[0]), moves.slice(about.firstMove).map(step)];
   const result = score == null ? "No score" : `Stored score ${fixed(score)}`;
   return h(
     "div.play.stored",
@@ -29,7 +29,7 @@ export function storedPage({ env, options, moves, about, chat }, task) {
         `It was played on version ${version}, and ${now}. This is what the run stored. `,
         `Daywork ${release} can replay it.`,
       ),
-      h("div.transcript", {}, h("div.turns", {}, chat ? wholeChat(chat) : [seen(texts[0]), own.map(step)])),
+      h("div.transcript", {}, h("div.turns", {}, turns)),
     ),
     h(
       "aside",
