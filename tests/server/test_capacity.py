@@ -179,7 +179,7 @@ def test_a_burst_on_one_socket_does_not_keep_other_sessions_waiting():
         async def send(event):
             served.append(name)
 
-        await app({"type": "websocket", "path": "/ws"}, receive, send)
+        await app({"type": "websocket", "path": "/ws", "query_string": b""}, receive, send)
 
     async def both(app):
         await asyncio.gather(burst(app, "burst", 200), burst(app, "other", 1))
