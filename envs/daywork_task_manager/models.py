@@ -71,6 +71,12 @@ class ListedTask(BaseModel):
     )
 
 
+class WorkCalendar(BaseModel):
+    working_days: list[int] = Field(description="0 is Monday")
+    due_at: Literal["start", "end"] = Field(description="When in its day a deadline falls")
+    day_used: float = Field(description="The share of today's 8 hours that has gone")
+
+
 class TaskManagerObservation(DayworkObservation):
     success: bool = Field(default=True, description="The last action was carried out")
     today: str = Field(default="", description="The simulated date")
@@ -79,3 +85,4 @@ class TaskManagerObservation(DayworkObservation):
     tasks: list[ListedTask] = Field(default_factory=list)
     switch_days: int = Field(default=0, description="The days lost on changing project")
     project: str | None = Field(default=None, description="That of the last task completed")
+    calendar: WorkCalendar | None = Field(default=None, description="Null without an `instance`")

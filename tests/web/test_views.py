@@ -154,7 +154,7 @@ def test_an_entry_is_edited_and_survives_a_refusal(page, url):
         "task_manager",
         [{"command": "add", "title": "A"}, {"command": "add", "title": "B", "depends_on": ["A"]}],
     )
-    expect(page.locator(".dependencies path")).to_have_count(1)
+    expect(page.locator(".timeline .arrow")).to_have_count(1)
     keyed(page, "edit A").click()
     page.get_by_label("Deadline").fill("2026-04-09")
     button(page, "Delete").click()

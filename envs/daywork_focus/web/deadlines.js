@@ -1,27 +1,26 @@
-// Today's tasks in the order they will be worked on. A new order is drafted here, then sent.
+// Today's tasks in the order they will be worked on. A new order is drafted below them.
 
 import { button, h, redraw } from "../../shell/dom.js";
-import { timeOfDay } from "../../shell/format.js";
 
 export function deadlines(root, play) {
-  let observation, open;
+  let observation, today, draft;
 
   function putFirst(task) {
-    open = [task, ...open.filter((other) => other !== task)];
+    draft = [task, ...draft.filter((other) => other !== task)];
     draw();
   }
 
   function row(task) {
-    const [hour, minute] = observation.clock.split(":").map(Number);
-    const due = timeOfDay(60 * hour + minute + task.due_step - observation.minute);
+    const due = today.time(task.due_step);
+    const mistakes = today.mistakes(task);
     const first = {
       class: "quiet",
       "aria-label": `Put ${task.task} first`,
-      "aria-disabled": task === open[0],
+      "aria-disabled": task === draft[0],
     };
     return h(
       "li",
-      {},
+      { class: mistakes.length > 0 && "mistaken" },
       h(
         "span",
         {},
@@ -31,28 +30,33 @@ export function deadlines(root, play) {
           {},
           task.completed ? ` by ${due}` : ` ${task.minutes_needed} min by ${due}`,
         ),
+        mistakes.map((sentence) => h("small.mistake", {}, sentence)),
       ),
+      today.news(task),
       task.missed && h("span.tag.bad", {}, "missed"),
       task.completed && h("span.tag.good", {}, "done"),
-      open.includes(task) && button(task.task, "↑ First", () => putFirst(task), first),
+      draft.includes(task) && button(task.task, "↑ First", () => putFirst(task), first),
     );
   }
 
   function draw() {
     const planned = observation.day_context.pending_deadlines;
-    const drafted = planned.filter(isOpen).some((task, place) => task !== open[place]);
-    const plan = () => play("plan_day", { day_plan: open.map((task) => task.task) });
+    const open = planned.filter(isOpen);
+    const drafted = draft.some((task, place) => task !== open[place]);
+    const names = draft.map((task) => task.task);
+    const plan = () => play("plan_day", { day_plan: names });
     redraw(
       root,
-      h("h3", {}, "Deadlines"),
+      h("h3", {}, "Deadlines, in the order of work"),
       h("ol", {}, [...open, ...planned.filter((task) => !isOpen(task))].map(row)),
-      open.length > 0 && button("plan", "Plan this order", plan, { class: drafted && "primary" }),
+      drafted && h("p.draft.warn", {}, `Not in force until you plan it: ${names.join(", ")}`),
+      draft.length > 0 && button("plan", "Plan this order", plan, { class: drafted && "primary" }),
     );
   }
 
-  return (seen) => {
-    observation = seen;
-    open = seen.day_context.pending_deadlines.filter(isOpen);
+  return (seen, itsDay) => {
+    [observation, today] = [seen, itsDay];
+    draft = seen.done ? [] : seen.day_context.pending_deadlines.filter(isOpen);
     draw();
   };
 }

@@ -6,20 +6,19 @@ import { chart } from "./chart.js";
 import { deadlines } from "./deadlines.js";
 import { messages, policy, readMessages } from "./messages.js";
 import { offers } from "./offers.js";
+import { readToday } from "./today.js";
 
 await loadStyles(new URL("view.css", import.meta.url));
 
-export const scoring = () => ({
-  note:
-    "Work and messages both count. The score stays low until most of the " +
-    "episode's messages are judged rightly, so guessing earns little.",
-  shares: {
-    points: "Points, of the most possible",
-    work: "Work done",
-    deadlines: "Deadlines met",
-    events: "Messages right",
-    load: "Load in bounds",
-  },
+const SESSIONS_NOTE =
+  "Passing takes every session worked and every condition in the rules met. Work, deadlines " +
+  "and load count for little until most messages are judged rightly.";
+const OFFERS_NOTE =
+  "The score stays low until your points are near the best plan's and most messages are " +
+  "judged rightly.";
+
+export const scoring = (_, { day_context: day }) => ({
+  note: day.offers ? OFFERS_NOTE : SESSIONS_NOTE,
 });
 
 export function remember(observation) {
@@ -27,6 +26,7 @@ export function remember(observation) {
     day_number: day,
     energy_level: energy,
     session_minutes_left: workLeft,
+    pending_deadlines: tasks,
   } = observation.day_context;
   const { minute, clock, cognitive_load: load, pending_event: event } = observation;
   return {
@@ -37,6 +37,7 @@ export function remember(observation) {
     energy,
     workLeft,
     event,
+    dues: new Map(tasks.map((task) => [task.task, task.due_step])),
     feedback: observation.last_action_feedback,
   };
 }
@@ -85,18 +86,19 @@ export function mount(root, { act, schema }) {
   let policyDay;
 
   return (observation, steps) => {
-    const received = readMessages(steps);
+    const received = readMessages(steps, observation.grade);
     redraw(state, timer(observation, steps), readings(observation, steps.at(-1)));
     if (observation.day_context.day_number !== policyDay) {
       policyDay = observation.day_context.day_number;
       inbox.replaceChildren(h("h3", {}, "Messages"), policy(steps[0].message, observation), feed);
     }
     redraw(feed, messages(observation, received, play));
-    feed.scrollTop = 0;
+    feed.scrollTop = feed.querySelector(".mistaken")?.offsetTop ?? 0;
     redraw(history, chart(observation, steps, received));
     const offered = Boolean(observation.day_context.offers);
     snack.hidden = offered;
-    (offered ? drawOffers : drawDeadlines)(observation);
+    actions.hidden = observation.done;
+    (offered ? drawOffers : drawDeadlines)(observation, readToday(observation, steps));
     redraw(apps, appList(observation, play));
   };
 }
@@ -169,6 +171,7 @@ function appList({ active_distractions: open, blocked_apps: blocked }, play) {
       {},
       open.map(row),
       blocked.map((app) => h("li.muted", {}, h("s", {}, app), h("span.tag", {}, "blocked"))),
+      open.length + blocked.length === 0 && h("li.muted", {}, "None open."),
     ),
   ];
 }

@@ -1,8 +1,9 @@
 // A row for each employee and a column for each day.
 
-import { bar, button, h } from "../../shell/dom.js";
+import { bar, button, h, marked } from "../../shell/dom.js";
 import { words } from "../../shell/format.js";
-import { WEEK } from "./roster.js";
+import { WEEK } from "./calendar.js";
+import { rounded, span } from "./roster.js";
 import { chip, dropZone, flag } from "./shift.js";
 
 export function grid(scene) {
@@ -32,7 +33,7 @@ export function grid(scene) {
 }
 
 function row(scene, employee) {
-  const { roster, days, moves } = scene;
+  const { days, moves } = scene;
   return h(
     "tr",
     dropZone(
@@ -41,27 +42,33 @@ function row(scene, employee) {
     ),
     h("th", { scope: "row" }, person(scene, employee)),
     days.map((day) => cell(scene, employee, day)),
-    workload(roster, employee),
+    workload(scene, employee),
   );
 }
 
-function workload(roster, employee) {
-  const { assigned_hours: hours, max_hours_per_week: weekly } = employee;
-  const most = weekly * Math.ceil(roster.days.length / WEEK);
+/** The hours of the week shown, since the limit is a week's. */
+function workload({ roster, days }, employee) {
+  const { assigned_hours: total, max_hours_per_week: weekly } = employee;
+  const shifts = days.flatMap((day) => roster.shiftsOf(employee, day));
+  const hours = rounded(shifts.reduce((sum, shift) => sum + shift.duration_hours, 0));
   const limited = weekly < 24 * WEEK;
+  const { min_minutes: least = 0, max_minutes: most } = roster.termsOf(employee);
+  const contract = most != null && `${rounded(least / 60)}–${rounded(most / 60)} allowed`;
   return h(
     "td.hours",
-    { title: limited && `At most ${weekly} hours a week` },
+    { class: hours > rounded(weekly) && "bad", title: limited && `At most ${weekly} hours a week` },
     h("b", {}, hours),
-    limited && [h("span.muted", {}, ` / ${most}`), bar(hours / (most || 1))],
+    limited && [h("span.muted", {}, ` / ${rounded(weekly)}`), bar(hours / (weekly || 1))],
+    roster.weeks.length > 1 && h("span.skills", {}, `${rounded(total)} in all`),
+    contract && h("span.skills", {}, contract),
     roster.conflictsAt(employee, null).map(flag),
   );
 }
 
 function person({ roster, picked, moves }, employee) {
   const { name, id, skills, preferred_shift: period } = employee;
-  const skill = (each) =>
-    h(each === picked?.shift?.required_skill ? "mark" : "span", {}, words(each));
+  const needed = picked?.shift?.required_skill?.split("+") ?? [];
+  const skill = (each) => h(needed.includes(each) ? "mark" : "span", {}, words(each));
   const liking = { style: { "--hue": roster.hueOf(period) }, title: `Prefers the ${period}` };
   const content = [
     h("span.name", {}, h("b", {}, name), period && h("span.liking", liking, period)),
@@ -71,10 +78,13 @@ function person({ roster, picked, moves }, employee) {
       h("code", {}, id),
       skills.map((each) => [" ", skill(each)]),
     ),
+    roster.isNews(employee) && h("span.remark.struck", {}, "called in sick"),
   ];
-  const choose = () => (picked ? moves.give(picked, employee) : moves.pick({ holder: employee }));
+  const choose = () =>
+    picked && !roster.done ? moves.give(picked, employee) : moves.pick({ holder: employee });
   const chosen = picked?.holder === employee && !picked.shift;
-  return button(id, content, choose, { class: "person", "aria-pressed": chosen });
+  const element = button(id, content, choose, { class: "person", "aria-pressed": chosen });
+  return marked(element, roster.grade, id);
 }
 
 function cell(scene, employee, day) {
@@ -82,7 +92,10 @@ function cell(scene, employee, day) {
   const off = !employee.availability[day.index];
   const shifts = roster.shiftsOf(employee, day);
   // Everyone is offered. Whether the move breaks a rule is for the server to say.
-  const offered = picked?.shift?.day === day.index && picked.holder !== employee;
+  const offered = !roster.done && picked?.shift?.day === day.index && picked.holder !== employee;
+  const hoursOff = (roster.termsOf(employee).unavailable_hours ?? []).filter((each) =>
+    [day.date, day.weekday].includes(each.day),
+  );
   const offer = {
     class: "slot",
     "aria-label": `Give it to ${employee.name}${off ? ", who is off" : ""}`,
@@ -91,10 +104,11 @@ function cell(scene, employee, day) {
     "td",
     { class: off && "off" },
     shifts.map((shift) => chip(scene, shift, employee)),
-    offered
-      ? button(`slot ${employee.id}`, off ? "off" : "+", () => moves.give(picked, employee), offer)
-      : off && !shifts.length && "off",
+    off
+      ? !shifts.length && "off"
+      : hoursOff.map((each) => h("span.skills", {}, `off ${span(each)}`)),
     prices(scene, employee, day),
+    offered && button(`slot ${employee.id}`, "+", () => moves.give(picked, employee), offer),
   );
 }
 

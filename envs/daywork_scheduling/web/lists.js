@@ -25,19 +25,14 @@ export function openShifts(scene) {
   );
 }
 
-export function conflictList({ conflicts, employees, shifts, days, when }) {
-  const names = new Map(employees.map(({ id, name }) => [id, name]));
-  const inWords = (word) => {
-    const shift = shifts.get(word);
-    return shift ? `${days[shift.day].name} ${when(shift)}` : (names.get(word) ?? word);
-  };
+export function conflictList({ conflicts, inWords }) {
   const entry = ({ severity, description }) =>
     h(
       "li",
       {},
       h("span.tag", { class: severity === "hard" ? "bad" : "warn" }, severity),
       " ",
-      description.replace(/\w+/g, inWords),
+      inWords(description),
     );
   return (
     conflicts.length > 0 &&

@@ -1,8 +1,8 @@
 // `task_rota` as a person-by-day grid of prices. Lines are drafted here, and written one by one.
 
-import { button, h, loadStyles, redraw } from "../../shell/dom.js";
+import { button, h, loadStyles, marked, mistakeNotes, redraw } from "../../shell/dom.js";
 import { count } from "../../shell/format.js";
-import { WEEK } from "./roster.js";
+import { WEEK } from "./calendar.js";
 
 await loadStyles(new URL("rota.css", import.meta.url));
 
@@ -34,9 +34,10 @@ export function mountRota(root, { act }) {
   }
 
   function draw() {
-    const { rota, conflicts, done } = seen;
-    const scene = { rota, conflicts, done, drafts, lineOf, toggle, write };
+    const { rota, conflicts, done, grade } = seen;
+    const scene = { rota, conflicts, done, grade, drafts, lineOf, toggle, write };
     const cost = sum(rota.people.map((person) => costOf(person, lineOf(person))));
+    const ids = rota.people.map((person) => person.id);
     const writeAll = () => write([...drafts.keys()]);
     redraw(
       root,
@@ -58,11 +59,12 @@ export function mountRota(root, { act }) {
         button("submit", "Give up", () => act({ action_type: "submit" }), { disabled: done }),
       ),
       h(
-        "p.hand.row.muted",
+        "p.hint.muted",
         {},
         "Pick prices to draft a line, then write it. The first legal rota ends the episode.",
       ),
       h("div.rota.scrolls", { "data-key": "rota" }, table(scene)),
+      mistakeNotes(grade, ...ids),
       conflicts.length > 0 &&
         h(
           "section.conflicts",
@@ -91,7 +93,7 @@ const costOf = ({ prices }, line) => sum([...line].map((kind, day) => prices[kin
 const column = (day) => [day % WEEK === 0 && "monday", day % WEEK >= 5 && "weekend"];
 
 function table(scene) {
-  const { rota, lineOf } = scene;
+  const { rota, grade, lineOf } = scene;
   const days = Array.from({ length: rota.days }, (_, day) => day);
   const lines = rota.people.map(lineOf);
   const heading = (day) =>
@@ -104,7 +106,8 @@ function table(scene) {
       days.map((day) => {
         const has = lines.filter((line) => line[day] === kind).length;
         const state = ["short", "met", "crowded"][Math.sign(has - needed[day]) + 1];
-        return h("td.cover", { class: [...column(day), state] }, `${has}/${needed[day]}`);
+        const cover = h("td.cover", { class: [...column(day), state] }, `${has}/${needed[day]}`);
+        return marked(cover, grade, `${kind} on day ${day + 1}`);
       }),
     );
   return h(
@@ -123,7 +126,7 @@ function table(scene) {
         h(
           "tr",
           {},
-          terms(scene, person),
+          marked(terms(scene, person), grade, person.id),
           days.map((day) => cell(scene, person, day)),
         ),
       ),

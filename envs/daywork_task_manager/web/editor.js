@@ -10,7 +10,8 @@ export function editor(act) {
     {},
     ["Low", "Normal", "High"].map((level) => h("option", {}, level)),
   );
-  const deadline = h("input", { type: "date" });
+  // A date field reads the year 26 as 0026.
+  const deadline = h("input", { type: "date", min: "1900-01-01", max: "9999-12-31" });
   const prerequisites = h("div.row.after", { role: "group", "aria-label": "After" });
   const save = h("button.primary");
   const remove = button("delete", "Delete", () => send({ command: "delete", title: title.value }));

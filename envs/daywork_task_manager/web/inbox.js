@@ -3,7 +3,7 @@
 
 import { button, h } from "../../shell/dom.js";
 
-export function inbox(messages, tasks, open) {
+export function inbox(messages, news, tasks, open) {
   const listed = new Map(tasks.map(({ title }) => [title.toLowerCase(), title]));
   const subjects = [...listed.keys()].filter((title) => /^[a-z]+ [a-z]+$/.test(title));
   const mention = new RegExp(`(${['"[^"]*"', ...subjects].join("|")})`);
@@ -17,15 +17,17 @@ export function inbox(messages, tasks, open) {
         class: ["quote", title && "listed"],
       });
     };
+    const isNew = number >= messages.length - news.length;
     return h(
       "li",
-      {},
+      { class: isNew && "new" },
       h("small.muted", {}, sender),
+      isNew && h("span.tag.warn", {}, "new"),
       h("p", {}, body.split(mention).map(piece)),
     );
   };
   return [
-    h("h3", {}, `Inbox · ${messages.length}`),
+    h("h3", {}, `Inbox · ${messages.length}`, news.length > 0 && ` · ${news.length} new`),
     h("ol.scrolls", { "data-key": "inbox", tabindex: 0 }, messages.map(card)),
   ];
 }

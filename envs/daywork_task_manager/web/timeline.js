@@ -1,41 +1,37 @@
-// A row for each task: those done, in the order they were done, then the open ones.
+// A row for each task, with its work and its deadline on a calendar.
 
-import { button, h, svg } from "../../shell/dom.js";
+import { button, h, marked, mistakeNotes } from "../../shell/dom.js";
 import { count } from "../../shell/format.js";
-import { NO_DEADLINE, dateOf, dayOf, dueDate, shortDate } from "./dates.js";
+import { HOURS_A_DAY, NO_DEADLINE, WEEK } from "./dates.js";
+import { dateOf, dayOf, dueDate, isWorked, shortDate } from "./dates.js";
 
 const TICKS = 4;
-const WEEK = 7;
 const SHORTEST_SPAN = 8;
-// In the units of the drawing of dependencies, which is stretched over the rows.
-const ROW = 44;
-const GUTTER = 30;
 
-export function timeline(observation, steps, commands) {
-  const { tasks, today } = observation;
-  const spans = workSpans(steps);
-  const byTitle = new Map(tasks.map((task) => [task.title, task]));
-  const rows = [
-    ...[...spans.keys()].map((title) => byTitle.get(title)),
-    ...tasks.filter((task) => !task.completed),
-  ].map((task) => ({
-    task,
-    // An open task is drawn where it would fall if it were done next.
-    span: spans.has(task.title) ? worked(task, spans.get(task.title)) : ifNext(task, observation),
-    due: task.deadline === NO_DEADLINE ? null : dayOf(task.deadline),
-  }));
-  const now = dayOf(today);
+export function timeline(rows, observation, steps, commands) {
+  const { tasks, calendar, grade } = observation;
+  const { now } = steps.at(-1).kept;
   const days = rows.flatMap(({ span, due }) => [...span, due ?? now]);
   const weeks = tasks.flatMap((task) => Object.keys(task.prices ?? {}));
-  days.push(...weeks.map((week) => dayOf(week) + WEEK - 1));
-  const first = Math.min(dayOf(steps[0].kept.today), ...days);
+  days.push(now, ...weeks.map((week) => dayOf(week) + WEEK - 1));
+  const first = Math.floor(Math.min(steps[0].kept.now, ...days));
   const length = Math.ceil(Math.max(SHORTEST_SPAN, Math.max(...days) - first + 1) / TICKS) * TICKS;
   const at = (day) => (day - first) / length;
   const ticks = Array.from({ length: TICKS }, (_, index) => first + (index * length) / TICKS);
+  const item = (row, index) =>
+    h(
+      "li",
+      { class: row.waitsFor.length > 0 && "blocked", style: { "grid-row": index + 2 } },
+      status(row, observation, commands),
+      label(row, observation, commands),
+      lane(row, at),
+      mistakeNotes(grade, row.task.title),
+    );
+  const style = { "--today": at(now), "--week": WEEK / length, "--off": daysOff(first, calendar) };
   return [
     h(
       "div.timeline",
-      { style: { "--today": at(now) } },
+      { style },
       h(
         "div.axis",
         {},
@@ -44,73 +40,78 @@ export function timeline(observation, steps, commands) {
       h(
         "ol",
         {},
-        rows.map((row) =>
-          h("li", {}, status(row.task, commands), label(row.task, today, commands), lane(row, at)),
-        ),
+        rows.map((row, index) => marked(item(row, index), grade, row.task.title)),
       ),
       dependencies(rows.map((row) => row.task)),
     ),
-    key(tasks),
+    key(observation),
   ];
 }
 
-/** Days spent waiting or changing project come before the work. */
-const worked = (task, [from, to]) => [to - (task.duration_days ?? to - from), to];
-
-function ifNext(task, { today, project, switch_days }) {
-  const free = dayOf(today) + (project && project !== task.project ? switch_days : 0);
-  const start = Math.max(free, dayOf(task.earliest_start ?? today));
-  return [start, start + (task.duration_days ?? 0)];
-}
-
-/** For each completed task, the days on which it was begun and finished. */
-function workSpans(steps) {
-  const spans = new Map();
-  steps.slice(1).forEach(({ kept }, index) => {
-    if (kept.completed.length === spans.size) return;
-    const title = kept.completed.find((each) => !spans.has(each));
-    spans.set(title, [dayOf(steps[index].kept.today), dayOf(kept.today)]);
+/** One week's shading, from the first day drawn. */
+function daysOff(first, calendar) {
+  const stops = Array.from({ length: WEEK }, (_, day) => {
+    const colour = isWorked(first + day, calendar) ? "transparent" : "var(--day-off)";
+    return `${colour} 0 ${(100 * (day + 1)) / WEEK}%`;
   });
-  return spans;
+  return `linear-gradient(90deg, ${stops.join(", ")})`;
 }
 
-function status(task, { complete }) {
+function status({ task, waitsFor, wasted, misread }, { done }, { complete }) {
+  const tag = (tone, word, title) => h("span.tag", { class: tone, title }, word);
   if (!task.completed) {
-    const attributes = { class: "do", "aria-label": `Complete ${task.title}` };
-    return button(`do ${task.title}`, "Do", () => complete(task.title), attributes);
+    if (done) return tag(null, "open");
+    return button(`do ${task.title}`, "Do", () => complete(task.title), {
+      class: "do",
+      title: waitsFor.length > 0 && "Doing it now breaks a prerequisite",
+      "aria-label": `Complete ${task.title}`,
+    });
   }
-  if (task.dependency_violation)
-    return h("span.tag.bad", { title: "Done before a prerequisite" }, "early");
-  return task.deadline_missed ? h("span.tag.bad", {}, "late") : h("span.tag.good", {}, "done");
+  if (wasted) return tag("bad", "wasted", "It was not yours to do");
+  if (task.dependency_violation) return tag("bad", "early", "Done before a prerequisite");
+  if (task.deadline_missed) return tag("bad", "late");
+  return misread ? tag("warn", "done", "Done, but entered wrongly") : tag("good", "done");
 }
 
-function label(task, today, { edit }) {
+const duration = (days) =>
+  days > 0 && days < 1 ? `${+(days * HOURS_A_DAY).toFixed(2)} h` : count(+days.toFixed(2), "day");
+
+const weeklyPrices = (prices, today) =>
+  `weekly prices from ${dueDate(Object.keys(prices)[0], today)}: ${Object.values(prices).join(" ")}`;
+
+function label({ task, waitsFor, inNews, wasted, misread }, observation, { edit }) {
+  const { today, calendar, done } = observation;
+  const due = calendar ? `due ${calendar.due_at} of` : "due";
+  const met = task.depends_on.filter((title) => !waitsFor.includes(title));
   const facts = [
     task.project && `project ${task.project}`,
-    task.duration_days != null && count(task.duration_days, "day"),
-    task.weight != null && `weight ${task.weight}`,
+    task.duration_days != null && duration(task.duration_days),
+    task.weight != null && !wasted && `weight ${task.weight}`,
     task.earliest_start && `from ${dueDate(task.earliest_start, today)}`,
-    task.deadline === NO_DEADLINE ? "no deadline" : `due ${dueDate(task.deadline, today)}`,
+    task.deadline === NO_DEADLINE ? "no deadline" : `${due} ${dueDate(task.deadline, today)}`,
     task.late_fee > 0 && `late fee ${task.late_fee}`,
-    task.prices && `weekly prices ${Object.values(task.prices).join(" ")}`,
-    task.depends_on.length > 0 && `after ${task.depends_on.join(", ")}`,
+    task.prices && weeklyPrices(task.prices, today),
+    met.length > 0 && `after ${met.join(", ")}`,
   ].filter(Boolean);
   const content = [
-    h("span.title", {}, task.title),
+    h("span", {}, h("span.title", {}, task.title), inNews && h("span.tag.warn", {}, "in the news")),
     h(
       "small.muted",
       {},
       h("span", { class: task.priority }, task.priority),
       ` · ${facts.join(" · ")}`,
     ),
+    waitsFor.length > 0 && h("small.warn", {}, `Blocked by ${waitsFor.join(", ")}`),
+    wasted && h("small.bad", {}, "It was not yours to do."),
+    misread && h("small.bad", {}, `Entered wrongly: ${misread.replace("depends_on", "after")}.`),
   ];
-  const attributes = { class: "label", title: [task.title, ...facts].join("\n") };
-  return edit && !task.completed
-    ? button(`edit ${task.title}`, content, () => edit(task.title), attributes)
-    : h("div", attributes, content);
+  return edit && !task.completed && !done
+    ? button(`edit ${task.title}`, content, () => edit(task.title), { class: "label" })
+    : h("div.label", {}, content);
 }
 
-function lane({ task, span: [start, end], due }, at) {
+function lane({ task, span: [start, end], due, waitsFor }, at) {
+  const drawn = task.completed || (end > start && !waitsFor.length);
   const stretch = (kind, from, to) =>
     h(`i.${kind}`, { style: { "--from": at(from), "--to": at(to) } });
   return h(
@@ -120,38 +121,31 @@ function lane({ task, span: [start, end], due }, at) {
       h(
         "i.price",
         { style: { "--from": at(dayOf(week)), "--to": at(dayOf(week) + WEEK), "--price": price } },
-        String(price),
+        h("span", {}, price),
       ),
     ),
     task.earliest_start && stretch("opens", dayOf(task.earliest_start), dayOf(task.earliest_start)),
-    (task.completed || end > start) && stretch(task.completed ? "worked" : "next", start, end),
+    drawn && stretch(task.completed ? "worked" : "next", start, end),
     task.deadline_missed && due != null && due < end && stretch("overdue", due, end),
     due != null && stretch("due", due, due),
   );
 }
 
+/** An arrow from each prerequisite's row. The rows differ in height, so the grid places them. */
 function dependencies(tasks) {
   const rowOf = new Map(tasks.map((task, row) => [task.title, row]));
-  const middle = (row) => (row + 0.5) * ROW;
   const arrow = (title, row) => {
     const source = rowOf.get(title);
-    const [from, to] = [middle(source) + 4, middle(row) - 4];
-    const reach = Math.max(-6, GUTTER - 18 - 5 * Math.abs(row - source));
-    const path = `M${GUTTER - 2} ${from}C${reach} ${from} ${reach} ${to} ${GUTTER - 2} ${to}m-5 -4l5 4l-5 4`;
-    return svg("path", { d: path, class: tasks[source].completed && "met" });
+    const [top, bottom] = [Math.min(source, row), Math.max(source, row)];
+    return h("i.arrow", {
+      class: [tasks[source].completed && "met", source > row && "up"],
+      style: { "grid-row": `${top + 2} / ${bottom + 2}`, "--rows": bottom - top },
+    });
   };
-  return svg(
-    "svg.dependencies",
-    {
-      viewBox: `0 0 ${GUTTER} ${ROW * tasks.length}`,
-      preserveAspectRatio: "none",
-      "aria-hidden": true,
-    },
-    tasks.map((task, row) => task.depends_on.map((title) => arrow(title, row))),
-  );
+  return tasks.map((task, row) => task.depends_on.map((title) => arrow(title, row)));
 }
 
-function key(tasks) {
+function key({ tasks, calendar }) {
   const marks = {
     worked: "worked",
     next: "if done next",
@@ -159,6 +153,7 @@ function key(tasks) {
     due: "deadline",
     today: "today",
     ...(tasks.some((task) => task.earliest_start) && { opens: "earliest start" }),
+    ...(calendar?.working_days.length < WEEK && { off: "day off" }),
   };
   return h(
     "p.key.muted",
