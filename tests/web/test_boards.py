@@ -96,7 +96,7 @@ def test_a_dated_roster_shows_its_terms_and_hours_by_its_own_weeks(page, url):
     assign = {"action_type": "assign", "employee_id": "emp002", "shift_id": "shf002"}
     play(page, "scheduling", [assign])
     expect(page.locator(".hours.bad")).to_contain_text("15.5 / 10")
-    page.get_by_label("Week").select_option("Week 2")
+    page.get_by_label("Week", exact=True).select_option("Week 2")
     expect(page.get_by_role("columnheader")).to_have_text(["Staff", "Sun 7 Mar", "Hours"])
     expect(page.locator(".hours").last).to_have_text("0 / 1015.5 in all")
 

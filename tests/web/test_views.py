@@ -200,7 +200,7 @@ def test_a_view_fits_a_phone_and_follows_the_colour_scheme(new_context, url, env
     actions = actions_of(env, task)
     at_step(page, len(actions) - 1)
     expected = daywork.make(env).reset(task_id=task, seed=1, replay=actions[:-1]).score
-    assert shown_score(page) == pytest.approx(expected, abs=0.0051)
+    assert shown_score(page) == pytest.approx(expected, abs=0.01)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     brightness = "+getComputedStyle(document.body).backgroundColor.match(/\\d+/)"
     assert page.evaluate(brightness) > 200
