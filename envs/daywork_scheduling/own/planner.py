@@ -5,17 +5,18 @@ from threading import Event
 from time import monotonic
 
 from daywork.core.errors import ProtocolError, validate
-from daywork.files.planner import Planner, Progress, Report
+from daywork.files.planner import PlannedMove, Planner, Progress, Report
 from daywork.files.source import Source
 from daywork_scheduling.own.changes import as_json, changes_between, in_words
 from daywork_scheduling.own.convert import in_plain_words
 from daywork_scheduling.own.files.benchmark import is_benchmark, read_benchmark
 from daywork_scheduling.own.files.plans import read_plan
 from daywork_scheduling.own.files.sheets import STAFF, has_shifts, read_sheets
+from daywork_scheduling.own.game import InstanceGame
 from daywork_scheduling.own.instance import DatedRoster, RosterInstance
 from daywork_scheduling.own.pins import after_the_past, on_pinned_twins, pinned_before
 from daywork_scheduling.own.report import report
-from daywork_scheduling.world.problem import RosterProblem
+from daywork_scheduling.world.problem import RosterProblem, numbered
 
 # Held back from the search, to grade its result.
 _SECONDS_TO_GRADE_A_PLACE = 60e-6
@@ -75,6 +76,35 @@ class RosterPlanner(Planner[RosterInstance]):
         return report(
             instance, problem, on_pinned_twins(problem, read_plan(instance, problem, plan))
         )
+
+    def moves(self, instance: RosterInstance, plan: Source) -> list[PlannedMove]:
+        problem = in_plain_words(instance)
+        planned = on_pinned_twins(problem, read_plan(instance, problem, plan))
+        # An episode begins with its pins in place.
+        pins = set(problem.fixed)
+        if missing := len(pins.difference(planned)):
+            plan.notes.append(f"{plan.path}: the pinned places that it lacks are added: {missing}")
+        return [
+            PlannedMove(
+                {
+                    "action_type": "assign",
+                    "employee_id": numbered("emp", person),
+                    "shift_id": numbered("shf", shift.index),
+                },
+                f"{problem.employees[person].name} on {shift.id}",
+            )
+            for person, shift in planned
+            if (person, shift) not in pins
+        ]
+
+    def played(self, instance: RosterInstance, game: InstanceGame) -> Report:
+        problem = in_plain_words(instance)
+        held = [
+            (row.employee.index, problem.shifts[shift.index])
+            for shift, rows in game.roster.holders.items()
+            for row in rows
+        ]
+        return report(instance, problem, held)
 
     def repair(self, instance: RosterInstance, plan: Source, seconds: float, stop: Event) -> Report:
         started, given = monotonic(), instance.root

@@ -1,7 +1,7 @@
 """What the cells of a to-do list say. A fault is a `ValueError` with the cause."""
 
 import re
-from datetime import date, datetime
+from datetime import date, datetime, tzinfo
 
 from daywork.files.values import DateOrder, read_date, read_number
 from daywork_task_manager.own.clock import MINUTES_A_DAY
@@ -76,14 +76,13 @@ def names_done(text: str) -> bool:
     return len(words := _words(text)) > 3 and bool(_DONE.fullmatch(words))
 
 
-def read_day(text: str, order: DateOrder | None) -> date | None:
-    """An instant with a time zone falls on its local date."""
+def read_day(text: str, order: DateOrder | None, zone: tzinfo | None = None) -> date | None:
+    """An instant falls on its date in `zone`, or else in this machine's."""
     if _NO_DATE.fullmatch(text):
         return None
     if _ZONED.fullmatch(text):
-        return (
-            datetime.fromisoformat(text.replace("UTC", "Z").replace(" Z", "Z")).astimezone().date()
-        )
+        instant = datetime.fromisoformat(text.replace("UTC", "Z").replace(" Z", "Z"))
+        return instant.astimezone(zone).date()
     return read_date(text, order)
 
 

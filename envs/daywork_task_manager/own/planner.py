@@ -10,7 +10,7 @@ from typing import Any
 
 from daywork.core.errors import ProtocolError, validate
 from daywork.files.grids import plain_text
-from daywork.files.planner import Planner, Progress, Report
+from daywork.files.planner import PlannedMove, Planner, Progress, Report
 from daywork.files.source import Source
 from daywork_task_manager.own import cells, headings, sheets, taskwarrior
 from daywork_task_manager.own.instance import (
@@ -22,6 +22,7 @@ from daywork_task_manager.own.instance import (
 )
 from daywork_task_manager.own.report import COLUMNS, earliest_finish, needed_for, report_on
 from daywork_task_manager.tasks.plan import search, uneven
+from daywork_task_manager.tasks.plan.game import PlanGame
 from daywork_task_manager.world.problem import PlanProblem, subproblem
 from daywork_task_manager.world.rules import quoted, title_key
 
@@ -116,6 +117,17 @@ class TaskListPlanner(Planner[Instance]):
                 f"{plan.path}: its dates are worked out anew from {instance.today}; see --today"
             )
         return report
+
+    def moves(self, instance: Instance, plan: Source) -> list[PlannedMove]:
+        report = self.check(instance, plan)
+        plan.notes += [f"{plan.path}: {fault}" for fault in report.hard]
+        return [
+            PlannedMove({"command": "complete", "title": title}, quoted(title))
+            for title in report.extra["order"]
+        ]
+
+    def played(self, instance: Instance, game: PlanGame) -> Report:
+        return report_on(instance.problem(), list(game.scorer.ended_on))
 
 
 def _fill_durations(tasks: list[InstanceTask], source: Source) -> None:

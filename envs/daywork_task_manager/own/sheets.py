@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from datetime import date
+from datetime import date, tzinfo
 from typing import Any
 
 from daywork.core.errors import ProtocolError, validate
@@ -58,9 +58,9 @@ def read_sheet(source: Source) -> list[InstanceTask]:
 
 
 def _task(entry: Entry, source: Source, ranks: list[int]) -> InstanceTask:
-    row = entry.row
-    starts = [day for each in entry.lineage() for day in _starts(each.row)]
-    deadlines = (_dates(row, column)[-1:] for column in _deadline_columns(row))
+    row, zone = entry.row, source.timezone
+    starts = [day for each in entry.lineage() for day in _starts(each.row, zone)]
+    deadlines = (_dates(row, column, zone)[-1:] for column in _deadline_columns(row))
     fields: dict[str, Any] = {
         "title": entry.title,
         "depends_on": [each.title for each in entry.needs],
@@ -110,10 +110,10 @@ def _unit(row: Row, column: str) -> str:
     return "days" if column == "duration_days" else ""
 
 
-def _dates(row: Row, column: str) -> list[date]:
+def _dates(row: Row, column: str, zone: tzinfo | None) -> list[date]:
     """Notion writes a span as two dates with an arrow between them."""
     days = (
-        row.read(column, lambda text: cells.read_day(text, row.date_order), part)
+        row.read(column, lambda text: cells.read_day(text, row.date_order, zone), part)
         for part in row.items(column, "→\n")
         # An agenda's start is a time of day.
         if says_something(part) and not re.fullmatch(r"\d\d?(:\d\d)+|[\d:.]+ ?[ap]m", part, re.I)
@@ -121,6 +121,6 @@ def _dates(row: Row, column: str) -> list[date]:
     return [day for day in days if day]
 
 
-def _starts(row: Row) -> list[date]:
-    spans = (_dates(row, each) for each in headings.DEADLINES if "→" in row.text(each))
-    return _dates(row, "earliest_start") + [day for span in spans for day in span[:-1]]
+def _starts(row: Row, zone: tzinfo | None) -> list[date]:
+    spans = (_dates(row, each, zone) for each in headings.DEADLINES if "→" in row.text(each))
+    return _dates(row, "earliest_start", zone) + [day for span in spans for day in span[:-1]]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from datetime import datetime
+from datetime import UTC, date, datetime, tzinfo
 from typing import Any
 
 from pydantic import AliasChoices, BaseModel, Field, field_validator
@@ -37,11 +37,10 @@ class Exported(BaseModel):
 
     @field_validator("due", "wait", "scheduled", mode="before")
     @classmethod
-    def _in_local_time(cls, value: Any) -> Any:
-        # Taskwarrior stores the user's midnight in UTC, which may be the day before.
+    def _as_an_instant(cls, value: Any) -> Any:
         if re.fullmatch(r"\d{9,10}", str(value)):
-            return datetime.fromtimestamp(int(value))
-        return datetime.fromisoformat(str(value)).astimezone() if value else None
+            return datetime.fromtimestamp(int(value), UTC)
+        return datetime.fromisoformat(str(value)) if value else None
 
     @field_validator("depends", mode="before")
     @classmethod
@@ -79,10 +78,10 @@ def read_export(source: Source) -> list[InstanceTask]:
         for uuid in task.depends:
             if uuid not in exported:
                 source.notes.append(f"{place} needs {uuid}, which is not exported; taken as done")
-        starts = [moment.date() for moment in (task.wait, task.scheduled) if moment]
+        starts = [_day(each, source.timezone) for each in (task.wait, task.scheduled) if each]
         fields: dict[str, Any] = {
             "title": titles[task.uuid],
-            "deadline": task.due and task.due.date(),
+            "deadline": task.due and _day(task.due, source.timezone),
             "earliest_start": max(starts, default=None),
             "depends_on": [titles[uuid] for uuid in task.depends if uuid in titles],
         }
@@ -99,6 +98,11 @@ def read_export(source: Source) -> list[InstanceTask]:
                 source.notes.append(f"{place}: its estimate is not used: {error}")
         tasks.append(validate(InstanceTask, fields, place))
     return tasks
+
+
+def _day(moment: datetime, zone: tzinfo | None) -> date:
+    """Taskwarrior stores the user's midnight in UTC, which may be the day before."""
+    return (moment.astimezone(zone) if moment.tzinfo else moment).date()
 
 
 def _titles(tasks: list[Exported]) -> dict[str, str]:

@@ -41,7 +41,7 @@ def print_table(report: "Report") -> None:
 
 
 def print_findings(report: "Report", most: int | None = None) -> None:
-    for heading, lines in findings(report).items():
+    for heading, lines in report.findings().items():
         if lines:
             print(f"{heading} ({len(lines)}):")
             print("\n".join(f"  - {_printable(line)}" for line in lines[:most]))
@@ -55,15 +55,6 @@ def print_findings(report: "Report", most: int | None = None) -> None:
         f"Objective: {report.objective:.12g} ({report.measure}). "
         f"Hard violations: {len(report.hard)}.{proof[report.optimal]}"
     )
-
-
-def findings(report: "Report") -> dict[str, list[str]]:
-    return {
-        "Changes": report.changes or [],
-        "Broken hard rules": report.hard,
-        "Broken soft rules": report.soft,
-        "Left undone": report.left,
-    }
 
 
 def _printable(value: Any) -> str:

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
@@ -97,24 +96,10 @@ def notes_printed(source: "Source") -> Iterator["Source"]:
 
 def read_problem(args: argparse.Namespace) -> Problem:
     """Reads `args.problem` with the planner of `args.env`, or of whichever recognises it."""
-    from daywork.core.errors import ProtocolError
-    from daywork.core.registry import all_specs, get_spec
+    from daywork.files.choice import planner_for
 
     source = source_at(args.problem, args)
-    specs = [get_spec(args.env)] if args.env else all_specs()
-    planners = [(spec, resolve_name(spec.planner)()) for spec in specs if spec.planner]
-    if not planners:
-        raise ProtocolError(f"{args.env} plays generated problems only")
-    chosen = [pair for pair in planners if args.env or pair[1].recognises(source)]
-    if len(chosen) != 1:
-        known = "".join(f"\n  --env {spec.name} reads {each.reads}" for spec, each in planners)
-        if chosen:
-            raise ProtocolError(f"{args.problem}: cannot tell what kind of problem this is.{known}")
-        raise ProtocolError(
-            f"{args.problem}: Daywork does not read this format, or found no header that it knows. "
-            f"Export it as one of these. With --env, it names what is missing.{known}"
-        )
-    ((spec, planner),) = chosen
+    spec, planner = planner_for(source, args.env)
     with notes_printed(source):
         return Problem(spec, planner, planner.read(source), source.files_used | {source.path})
 

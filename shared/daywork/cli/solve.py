@@ -113,12 +113,5 @@ def _set_by_ctrl_c() -> Iterator[Event]:
 def _save(report: "Report", out: Path) -> None:
     from daywork.files import saving
 
-    table = [report.columns, *report.rows]
-    notes = [[kind, line] for kind, lines in plan_view.findings(report).items() for line in lines]
-    writers = {
-        ".csv": lambda: saving.as_csv(table),
-        ".xlsx": lambda: saving.as_workbook(plan=table, notes=[["kind", "note"], *notes]),
-        ".json": lambda: saving.as_json(report.as_json()),
-    }
-    saving.replace_file(out, [writers[out.suffix.lower()]()])
+    saving.replace_file(out, [saving.as_plan(report, out.suffix.lower())])
     print(f"Saved {out}", file=sys.stderr)

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from threading import Event
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
@@ -15,6 +15,12 @@ InstanceT = TypeVar("InstanceT", bound=BaseModel)
 
 # Called, from any thread, with the objective of each better plan.
 Progress = Callable[[float], None]
+
+
+class PlannedMove(NamedTuple):
+    action: dict[str, Any]
+    # For a note, if the episode refuses it.
+    words: str
 
 
 @dataclass
@@ -38,6 +44,14 @@ class Report:
     changes: list[str] | None = None
     # More fields for the JSON object.
     extra: dict[str, Any] = field(default_factory=dict)
+
+    def findings(self) -> dict[str, list[str]]:
+        return {
+            "Changes": self.changes or [],
+            "Broken hard rules": self.hard,
+            "Broken soft rules": self.soft,
+            "Left undone": self.left,
+        }
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -75,6 +89,14 @@ class Planner(ABC, Generic[InstanceT]):
 
     @abstractmethod
     def check(self, instance: InstanceT, plan: Source) -> Report: ...
+
+    def moves(self, instance: InstanceT, plan: Source) -> list[PlannedMove]:
+        """The actions that carry out a saved plan, for the web page."""
+        raise ProtocolError(f"{plan.path}: this environment cannot play a saved plan")
+
+    def played(self, instance: InstanceT, game: Any) -> Report:
+        """The plan that an episode on the instance has made so far, for the web page."""
+        raise ProtocolError("this environment cannot save an episode's plan")
 
     def repair(self, instance: InstanceT, plan: Source, seconds: float, stop: Event) -> Report:
         """The plan with the fewest changes that mend it, and none before `plan.today`."""

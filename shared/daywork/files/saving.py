@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from daywork.files.grids import FORMULA_START
+from daywork.files.planner import Report
 
 Rows = Sequence[Sequence[Any]]
 
@@ -28,6 +29,17 @@ def replace_file(path: Path, chunks: Iterable[bytes]) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def as_plan(report: Report, suffix: str) -> bytes:
+    table = [report.columns, *report.rows]
+    notes = [[kind, line] for kind, lines in report.findings().items() for line in lines]
+    writers = {
+        ".csv": lambda: as_csv(table),
+        ".xlsx": lambda: as_workbook(plan=table, notes=[["kind", "note"], *notes]),
+        ".json": lambda: as_json(report.as_json()),
+    }
+    return writers[suffix]()
 
 
 def as_csv(rows: Rows) -> bytes:

@@ -4,7 +4,7 @@ import io
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, tzinfo
 from functools import cached_property
 from itertools import pairwise
 from math import inf
@@ -37,6 +37,8 @@ class Source:
     # What was read but not used, for the user to see.
     notes: list[str] = field(default_factory=list)
     files_used: set[Path] = field(default_factory=set)
+    # Left out, an instant falls on its date in this machine's zone.
+    timezone: tzinfo | None = field(default=None, kw_only=True)
     _places_used: set[str] = field(default_factory=set, init=False)
 
     @cached_property

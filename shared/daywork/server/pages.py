@@ -13,6 +13,7 @@ from fastapi.staticfiles import StaticFiles
 
 from daywork.core.spec import EnvSpec
 from daywork.server.demo_routes import add_demo_routes
+from daywork.server.file_routes import add_files_route, add_plan_route
 from daywork.server.http import json_reply
 from daywork.server.site import Site
 
@@ -52,7 +53,10 @@ def add_pages(app: FastAPI, site: Site) -> None:
         _redirect(app, "/", to_root + _play_page(site.mount))
         _redirect(app, "/web", to_root + _play_page(site.mount))
         add_demo_routes(app, site, site.mount)
+        if site.mount.planner:
+            add_plan_route(app, site, site.mount)
     else:
+        add_files_route(app)
         _add_web(app, site.specs)
 
 
@@ -77,6 +81,7 @@ def _entry(spec: EnvSpec) -> dict[str, Any]:
         "description": spec.description,
         "default_task": spec.default_tasks[0],
         "has_greedy": "greedy" in spec.agents,
+        "has_planner": bool(spec.planner),
         "has_view": bool(package),
         "has_cover": bool(package) and (files(package) / folder / "cover.svg").is_file(),
     }

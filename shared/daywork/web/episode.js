@@ -32,6 +32,11 @@ export class Episode {
     return this.moves.slice(0, this.position);
   }
 
+  /** For a reset at the position. The options' own `replay` lies before the first step. */
+  get replay() {
+    return [...(this.options.replay ?? []), ...this.played.map((move) => move.action)];
+  }
+
   get movesAhead() {
     return this.moves.length - this.position;
   }

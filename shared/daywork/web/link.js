@@ -26,6 +26,7 @@ export function readLink(hash) {
       seed: seed ? wholeNumber(seed) : undefined,
       split,
     },
+    own: parts.has("own"),
     watch: parts.has("watch"),
   };
 }

@@ -6,6 +6,8 @@ import { heading } from "./format.js";
 import { homePage } from "./home.js";
 import { linkTo, readLink } from "./link.js";
 import { notify } from "./notices.js";
+import { ownDialog } from "./own-dialog.js";
+import { placeOf } from "./own.js";
 import { currentPlace, pushPlace } from "./place.js";
 import { playPage } from "./play.js";
 import { offerRuns, recordingAt, showRecording } from "./run-bar.js";
@@ -23,13 +25,23 @@ async function show() {
   showRecording(recordingAt(place.recorded));
   let page;
   try {
-    environments ??= await request("web/environments.json");
+    environments ??= offerFiles(await request("web/environments.json"));
     page = await build(readLink(location.hash), place, signal);
   } catch (error) {
     const retry = button("retry", "Try again", show);
     page = h("div.card.trouble", { role: "alert" }, h("p", {}, error.message), retry);
   }
   if (!signal.aborted) redraw(main, page);
+}
+
+function offerFiles(all) {
+  const opener = document.getElementById("open-files");
+  opener.disabled = false;
+  opener.onclick = ownDialog(all, (opened, names) => {
+    pushPlace(...placeOf(opened, names));
+    show();
+  });
+  return all;
 }
 
 async function build(link, place, signal) {
@@ -46,6 +58,9 @@ async function build(link, place, signal) {
   const task = tasks.find(({ id }) => id === link.options.task_id);
   if (recording && recording.about.version !== task?.version) return storedPage(recording, task);
   if (!env) throw new Error(`This server has no environment named ${link.env}.`);
+  if (link.own && !place.own) {
+    throw new Error("This link holds none of the data. Choose “Open your files” to load it.");
+  }
   return playPage(env, tasks, link, place, signal);
 }
 

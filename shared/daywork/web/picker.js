@@ -3,6 +3,7 @@
 import { button, field, form, h, redraw } from "./dom.js";
 import { heading } from "./format.js";
 import { wholeNumber } from "./json.js";
+import { linkTo } from "./link.js";
 import { schemaFields } from "./schema-fields.js";
 
 const SPLITS = ["train", "validation", "test"];
@@ -52,7 +53,7 @@ export function picker(env, tasks, start) {
   }
 
   function show(options) {
-    const { level: shownLevel, ...problem } = options;
+    const { level: shownLevel, replay, ...problem } = options;
     const { task_id, seed: shownSeed, split: shownSplit, config: values, ...rest } = problem;
     [task.value, seed.value, split.value, others] = [
       task_id,
@@ -66,7 +67,7 @@ export function picker(env, tasks, start) {
     const preset = about.level_configs[(shownLevel ?? about.default_level) - 1];
     config = schemaFields(about.config_schema, values, preset);
     redraw(settingsBox, config.elements.length ? config.elements : "This task has no settings.");
-    share.refresh();
+    share.refresh(rest.instance && linkTo(env.name, { ...options, replay: undefined }));
   }
 
   /** The server's refusal of some options, in the words of this form. */
@@ -126,13 +127,24 @@ function shareDrawer() {
       copy.textContent = "Press Ctrl+C";
     }
   });
+  const withData = h("input", { type: "checkbox", onchange: write });
+  const consent = h("label.field", {}, withData, "Put my data in the link, for anyone who has it");
+  let wholeLink;
+
+  function write() {
+    const hash = withData.checked ? wholeLink : location.hash;
+    // Without the query, where a Space puts its own parameters, and at times a token.
+    address.value = location.origin + location.pathname + hash;
+    copy.textContent = "Copy link";
+  }
+
   return {
-    element: h("div.drawer", { hidden: true }, address, copy),
+    element: h("div.drawer", { hidden: true }, address, copy, consent),
     select: () => address.select(),
-    refresh() {
-      // Without the query, where a Space puts its own parameters, and at times a token.
-      address.value = location.origin + location.pathname + location.hash;
-      copy.textContent = "Copy link";
+    /** `link` holds the visitor's own problem, if that is in play. */
+    refresh(link) {
+      [wholeLink, withData.checked, consent.hidden] = [link, false, !link];
+      write();
     },
   };
 }

@@ -3,8 +3,8 @@
 import { controls } from "./controls.js";
 import { h, redraw } from "./dom.js";
 import { heading } from "./format.js";
-import { linkTo } from "./link.js";
 import { newsCard } from "./news.js";
+import { addressOf, ownBar, ownPart } from "./own.js";
 import { picker } from "./picker.js";
 import { notePlace, pushPlace, replacePlace } from "./place.js";
 import { Player } from "./player.js";
@@ -27,14 +27,18 @@ export async function playPage(env, tasks, link, place, signal) {
   const transport = controls(player, env.has_greedy);
   const score = h("div.score");
   const grade = h("div.grade");
+  const files = ownBar(env, player);
   const news = newsCard();
   const log = h("section.card.log", { "aria-label": "Steps" });
   // Screen readers announce changes only inside an element that stays.
   const announcer = h("p.unseen", { role: "status" });
   let shown, task;
+  let { own } = place;
 
   function begin(episode) {
-    const address = linkTo(env.name, episode.options);
+    const address = addressOf(env.name, episode.options);
+    own = ownPart(episode.options, own);
+    files.show(own);
     const isRestored = !shown && episode.moves === place.moves;
     place = isRestored ? place : { moves: episode.moves };
     (shown ? pushPlace : replacePlace)(place, address);
@@ -52,7 +56,7 @@ export async function playPage(env, tasks, link, place, signal) {
       const branched = place.recorded ? "the recording" : leavesYours && "your play";
       if (branched) pushPlace((place = { branched }));
     }
-    place = { ...place, moves, position };
+    place = { ...place, moves, position, own };
     (player.autoplay ? notePlace : replacePlace)(place);
   }
 
@@ -74,7 +78,7 @@ export async function playPage(env, tasks, link, place, signal) {
   }
 
   async function open() {
-    const options = { ...link.options };
+    const options = { ...link.options, ...own?.options };
     // Otherwise the task may follow from the seed, and differ from one visit to the next.
     if (!options.instance && options.index == null) options.task_id ??= env.default_task;
     if (!(await player.start(options, place, choice.reword))) {
@@ -88,6 +92,7 @@ export async function playPage(env, tasks, link, place, signal) {
     {},
     h("h1.unseen", {}, heading(env.name)),
     choice.element,
+    files.element,
     scene.element,
     h(
       "aside",

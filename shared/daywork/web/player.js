@@ -80,7 +80,7 @@ export class Player {
     return this.#autoplay(async (episode) => {
       if (episode.observation.done) await episode.seek(0);
       if (!ahead.length) {
-        const replay = episode.played.map((move) => move.action);
+        const { replay } = episode;
         ahead = (await request(`${this.#env}/greedy`, { ...episode.options, replay })).actions;
       }
       await episode.play({ action: ahead.shift(), by: "greedy" });

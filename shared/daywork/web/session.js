@@ -53,7 +53,8 @@ export class Session {
     const replay = actions.slice(0, -1);
     let observation;
     if (!actions.length || !this.#standsAt(options, replay)) {
-      observation = await this.#ask("reset", { ...options, view: this.#view, replay });
+      const whole = [...(options.replay ?? []), ...replay];
+      observation = await this.#ask("reset", { ...options, view: this.#view, replay: whole });
       this.#held = { options, actions: replay };
     }
     if (actions.length) {
