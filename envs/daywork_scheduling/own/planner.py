@@ -3,6 +3,7 @@
 from datetime import date
 from threading import Event
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from daywork.core.errors import ProtocolError, validate
 from daywork.files.planner import PlannedMove, Planner, Progress, Report
@@ -12,11 +13,13 @@ from daywork_scheduling.own.convert import in_plain_words
 from daywork_scheduling.own.files.benchmark import is_benchmark, read_benchmark
 from daywork_scheduling.own.files.plans import read_plan
 from daywork_scheduling.own.files.sheets import STAFF, has_shifts, read_sheets
-from daywork_scheduling.own.game import InstanceGame
 from daywork_scheduling.own.instance import DatedRoster, RosterInstance
 from daywork_scheduling.own.pins import after_the_past, on_pinned_twins, pinned_before
 from daywork_scheduling.own.report import report
 from daywork_scheduling.world.problem import RosterProblem, numbered
+
+if TYPE_CHECKING:
+    from daywork_scheduling.own.game import InstanceGame
 
 # Held back from the search, to grade its result.
 _SECONDS_TO_GRADE_A_PLACE = 60e-6
@@ -97,7 +100,7 @@ class RosterPlanner(Planner[RosterInstance]):
             if (person, shift) not in pins
         ]
 
-    def played(self, instance: RosterInstance, game: InstanceGame) -> Report:
+    def played(self, instance: RosterInstance, game: "InstanceGame") -> Report:
         problem = in_plain_words(instance)
         held = [
             (row.employee.index, problem.shifts[shift.index])

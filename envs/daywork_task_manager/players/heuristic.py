@@ -6,6 +6,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from daywork.core.policy import Policy
+from daywork_task_manager.own.clock import Clock
 from daywork_task_manager.players.brief_reader import read_inbox
 from daywork_task_manager.players.greedy import enter_next, greedy, ready_tasks
 from daywork_task_manager.world.problem import TOP_PRICE, WEEK
@@ -61,14 +62,23 @@ def next_task(seen: "TaskManagerObservation", days: dict[str, int] | None = None
     today = date.fromisoformat(seen.today)
     tasks = {task.title: task for task in seen.tasks if not task.completed}
 
-    def until(day: str) -> int:
-        return _NEVER if day == NO_DEADLINE else (date.fromisoformat(day) - today).days
+    # A generated list works every day, and its deadlines fall in the morning.
+    worked, at_end, used = frozenset(range(WEEK)), False, 0.0
+    if given := seen.calendar:
+        worked, at_end, used = frozenset(given.working_days), given.due_at == "end", given.day_used
+    clock = Clock(today, worked, 1, at_end)
+
+    def until(day: str) -> float:
+        return clock.morning_of(date.fromisoformat(day)) - used
+
+    def until_due(day: str) -> float:
+        return _NEVER if day == NO_DEADLINE else clock.due(date.fromisoformat(day)) - used
 
     length = {
         title: (days or {}).get(title, _USUAL_DAYS) if t.duration_days is None else t.duration_days
         for title, t in tasks.items()
     }
-    left = {title: until(task.deadline) for title, task in tasks.items()}
+    left = {title: until_due(task.deadline) for title, task in tasks.items()}
     weight = {k: WEIGHTS[t.priority] if t.weight is None else t.weight for k, t in tasks.items()}
     needs = {k: [other for other in t.depends_on if other in tasks] for k, t in tasks.items()}
     planted = seen.switch_days or any(t.prices or t.earliest_start for t in seen.tasks)

@@ -128,7 +128,7 @@ function shareDrawer() {
     }
   });
   const withData = h("input", { type: "checkbox", onchange: write });
-  const consent = h("label.field", {}, withData, "Put my data in the link, for anyone who has it");
+  const consent = h("label.row", {}, withData, "Put my data in the link");
   let wholeLink;
 
   function write() {
