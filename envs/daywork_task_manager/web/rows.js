@@ -24,7 +24,10 @@ export function readRows({ tasks, calendar, inbox, switch_days: switchDays }, st
   steps.slice(1).forEach(({ kept, message }, index) => {
     if (kept.completed.length === done.size) return;
     const title = kept.completed.find((each) => !done.has(each));
-    done.set(title, row(byTitle.get(title), steps[index].kept, message));
+    const task = byTitle.get(title);
+    // A brief may not tell of the wait before a task, so count back where every day is worked.
+    const before = calendar ? steps[index].kept : { now: kept.now - (task.duration_days ?? 0) };
+    done.set(title, row(task, before, message));
   });
   // An open task is placed where it would fall if it were done next.
   const open = tasks.filter((task) => !task.completed).map((task) => row(task, steps.at(-1).kept));

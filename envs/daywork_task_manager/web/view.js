@@ -105,8 +105,12 @@ export function mount(root, { act }) {
       head,
       h("p.spacer", {}, dateLine(observation)),
       observation.switch_days > 0 && h("p.muted", {}, projectNote(observation)),
-      button("list", "List", () => act({ command: "list" }), { disabled: done }),
-      button("submit", "Submit and end", () => act({ command: "submit" }), { disabled: done }),
+      h(
+        "div.row",
+        {},
+        button("list", "List", () => act({ command: "list" }), { disabled: done }),
+        button("submit", "Submit and end", () => act({ command: "submit" }), { disabled: done }),
+      ),
     );
     redraw(
       list,
