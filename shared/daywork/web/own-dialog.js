@@ -24,6 +24,7 @@ export function inFormWords(message) {
   return message
     .replace("pass --date-order dmy or mdy", "choose a --date-order")
     .replace("--start YYYY-MM-DD --weeks N", "fill in --start and --weeks")
+    .replace(/a folder with (\S+ and \w+\.csv)/, "$1 chosen together")
     .replace(/--env (\w+) reads/g, (_, name) => `${heading(name)} reads`)
     .replace(OPTION, (_, option) => `“${labelOf(option)}”`);
 }
