@@ -1,18 +1,52 @@
 from types import SimpleNamespace
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 pytestmark = pytest.mark.train
 
+# Few tokens, so that rows open alike.
+TOKENS = st.lists(st.integers(5, 6), min_size=1, max_size=6)
+ROWS = st.lists(st.tuples(TOKENS, TOKENS), min_size=1, max_size=4)
 
-def test_lora_layers_adapts_only_the_last_ones(tiny_model):
-    from daywork.training.model import load
-    from daywork.training.settings import Settings
 
-    for count, expected in ((1, {"1"}), (2, {"0", "1"}), (9, {"0", "1"})):
-        model = load(Settings(model=tiny_model, lora_layers=count)).model
-        names = [name for name, weight in model.named_parameters() if weight.requires_grad]
-        assert {name.partition(".layers.")[2][0] for name in names} == expected
+@given(ROWS)
+def test_the_warm_start_s_loss_and_gradient_are_those_of_separate_rows(tiny_model, rows):
+    import torch
+    from transformers import AutoModelForCausalLM
+    from trl.trainer.utils import pad
+
+    from daywork.training.openings import summed_loss
+
+    model = AutoModelForCausalLM.from_pretrained(tiny_model)
+    ids = [torch.tensor(prompt + reply) for prompt, reply in rows]
+    labels = [torch.tensor([-100] * len(prompt) + reply) for prompt, reply in rows]
+    ours = summed_loss(model, pad(ids), pad(labels, -100))
+    theirs = sum(
+        model(row[None], labels=wanted[None], num_items_in_batch=1).loss
+        for row, wanted in zip(ids, labels, strict=True)
+    )
+    assert ours.item() == pytest.approx(theirs.item(), rel=1e-4)
+    weight = model.model.layers[0].self_attn.k_proj.weight
+    (ours,), (theirs,) = (torch.autograd.grad(each, weight) for each in (ours, theirs))
+    assert (ours - theirs).norm() <= 1e-3 * (1 + theirs.norm())
+
+
+@given(st.lists(TOKENS, min_size=1, max_size=4))
+def test_a_batch_with_a_shared_opening_decodes_as_separate_rows_do(tiny_model, prompts):
+    import torch
+    from transformers import AutoModelForCausalLM
+
+    from daywork.training.openings import generation_inputs
+
+    model = AutoModelForCausalLM.from_pretrained(tiny_model)
+    how = {"max_new_tokens": 3, "min_new_tokens": 3, "pad_token_id": 0}
+    how |= {"output_logits": True, "return_dict_in_generate": True}
+    together = torch.stack(model.generate(**generation_inputs(model, prompts, 0), **how).logits)
+    for row, prompt in enumerate(prompts):
+        alone = torch.cat(model.generate(torch.tensor([prompt]), **how).logits)
+        assert together[:, row].allclose(alone, atol=1e-3)
 
 
 def test_a_model_s_own_tool_template_is_kept(tiny_model):

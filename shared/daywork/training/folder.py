@@ -53,12 +53,13 @@ def _check(folder: Path, settings: dict[str, Any]) -> None:
 
 def _changes(held: dict[str, Any], settings: dict[str, Any]) -> list[str]:
     """Weights can go on to a new version of a task, and to its own token limit."""
-    same = dict(held)
+    # Folders of 0.1.0 lack this setting.
+    same = {"muon": False} | held
     if set(held.get("tasks", ())) == set(settings["tasks"]):
         same["tasks"] = settings["tasks"]
     if held.get("episode_tokens") == _FORMER_TOKEN_LIMIT and settings["episode_tokens"] is None:
         same["episode_tokens"] = None
-    return [f"{key} was {held.get(key)}" for key in settings if same.get(key) != settings[key]]
+    return [f"{key} was {same.get(key)}" for key in settings if same.get(key) != settings[key]]
 
 
 def default_folder(parent: Path, settings: dict[str, Any]) -> Path:

@@ -16,6 +16,7 @@ from daywork.evaluation.summary import Summary, summarise
 from daywork.training.adapter import Rollout, environment_factory, tool_methods
 from daywork.training.folder import conditions
 from daywork.training.model import Learner
+from daywork.training.openings import generation_inputs
 from daywork.training.rows import row_of
 from daywork.training.settings import Settings
 
@@ -91,7 +92,7 @@ class HeldOut:
             self.learner.stop_tokens,
         )
         most, temperature = self.settings.reply_tokens, self.settings.eval_temperature
-        batch = tokenizer.pad({"input_ids": prompts}, return_tensors="pt").to(model.device)
+        batch = generation_inputs(model, prompts, tokenizer.pad_token_id)
         # All are stated, or the model's own defaults would decode otherwise than GRPO does.
         sampling = {"temperature": temperature, "top_k": 0, "top_p": 1.0} if temperature else {}
         rows = model.generate(

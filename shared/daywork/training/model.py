@@ -81,22 +81,9 @@ def _with_peft(settings: Settings, dtype: torch.dtype) -> tuple[Any, Any]:
         if hasattr(layer, "support_avx512bf16_for_cpu"):
             layer.support_avx512bf16_for_cpu = False
     rank = settings.lora_rank
-    lora = LoraConfig(
-        task_type="CAUSAL_LM",
-        r=rank,
-        lora_alpha=2 * rank,
-        target_modules="all-linear",
-        exclude_modules=_layers_left_alone(model, settings.lora_layers),
-    )
+    modules = settings.lora_modules.split(",") if settings.lora_modules else "all-linear"
+    lora = LoraConfig(task_type="CAUSAL_LM", r=rank, lora_alpha=2 * rank, target_modules=modules)
     return get_peft_model(model, lora), AutoTokenizer.from_pretrained(settings.model)
-
-
-def _layers_left_alone(model: Any, adapted: int | None) -> str | None:
-    """A pattern for their modules. The first number in a module's name is its layer."""
-    if adapted is None:
-        return None
-    below = range(model.config.get_text_config().num_hidden_layers - adapted)
-    return rf"\D*\.({'|'.join(map(str, below))})\..*" if below else None
 
 
 def _with_unsloth(settings: Settings, dtype: torch.dtype) -> tuple[Any, Any]:

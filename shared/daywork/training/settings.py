@@ -77,9 +77,10 @@ class Settings(BaseModel):
     eval_temperature: float = Field(default=0.0, ge=0, le=2, description="0 decodes greedily")
 
     lora_rank: Count = Field(default=16, description="rank of the LoRA adapter")
-    lora_layers: Count | None = Field(
-        default=None, description="adapt only this many layers, the last; a step is then cheaper"
+    lora_modules: str | None = Field(
+        default=None, description="adapt only these, such as q_proj,v_proj (default: all linear)"
     )
+    muon: bool = Field(default=False, description="optimise both stages with Muon, not AdamW")
     micro_batch: Count = Field(default=1, description="episodes in one backward pass")
     load_in_4bit: bool = Field(default=False, description="quantise the model with bitsandbytes")
     unsloth: bool = Field(default=False, description="load the model with Unsloth")
@@ -95,8 +96,8 @@ class Settings(BaseModel):
     def _fit_together(self) -> Self:
         if self.warm_episodes and self.warm_data:
             raise ValueError("give --warm-episodes or --warm-data, not both")
-        if self.unsloth and self.lora_layers:
-            raise ValueError("give --unsloth or --lora-layers, not both")
+        if self.unsloth and self.lora_modules:
+            raise ValueError("give --unsloth or --lora-modules, not both")
         if self.episode_tokens and self.reply_tokens > self.episode_tokens:
             raise ValueError("--reply-tokens must be at most --episode-tokens")
         for batch in (self.step_rollouts, self.warm_batch):

@@ -16,6 +16,7 @@ from daywork.training.auto_level import AutoLevel
 from daywork.training.folder import last_checkpoint
 from daywork.training.limits import most_turns
 from daywork.training.model import Learner
+from daywork.training.openings import can_share, summed_loss
 from daywork.training.rows import dataset_of
 from daywork.training.settings import Settings
 from daywork.training.spread import steps_without_spread
@@ -35,12 +36,35 @@ def warm_start(
         assistant_only_loss=True,
         # Cutting a chat short would silently drop its last actions.
         max_length=None,
+        # Seeds are in no order anyway, so a longer warm start begins as a shorter one does.
+        train_sampling_strategy="random" if settings.warm_data else "sequential",
     )
+    if settings.episode_tokens == settings.reply_tokens:
+        # A rollout will end with its first reply.
+        chats = [chat | {"messages": _to_first_reply(chat["messages"])} for chat in chats]
     dataset = Dataset.from_list(chats, on_mixed_types="use_json")
-    trainer = SFTTrainer(
-        learner.model, args=arguments, train_dataset=dataset, processing_class=learner.tokenizer
+    cached = settings.micro_batch > 1 and can_share(learner.model)
+    trainer = (CpuSFTTrainer if cached else SFTTrainer)(
+        learner.model,
+        args=arguments,
+        train_dataset=dataset,
+        processing_class=learner.tokenizer,
+        optimizer_cls_and_kwargs=_optimizer(settings, settings.warm_learning_rate),
     )
     _train(trainer, "Warm start", folder)
+
+
+def _to_first_reply(messages: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return messages[: [message["role"] for message in messages].index("assistant") + 1]
+
+
+class CpuSFTTrainer(SFTTrainer):
+    """On a CPU, TRL's own loss also computes the logits of every token of the prompt."""
+
+    def compute_loss(
+        self, model: Any, inputs: Any, return_outputs: bool = False, num_items_in_batch: Any = None
+    ) -> Any:
+        return summed_loss(model, inputs["input_ids"], inputs["labels"]) / num_items_in_batch
 
 
 def grpo(learner: Learner, settings: Settings, folder: Path) -> None:
@@ -77,7 +101,14 @@ def grpo(learner: Learner, settings: Settings, folder: Path) -> None:
             environment_factory=factories,
             callbacks=callbacks,
         )
+        trainer.optimizer_cls_and_kwargs = _optimizer(settings, settings.learning_rate)
         _train(trainer, "GRPO", folder)
+
+
+def _optimizer(settings: Settings, rate: float) -> tuple[Any, dict[str, Any]] | None:
+    """None leaves the trainer's AdamW."""
+    options = {"lr": rate, "momentum": 0.9, "adjust_lr_fn": "match_rms_adamw"}
+    return (torch.optim.Muon, options) if settings.muon else None
 
 
 def _shared_arguments(
