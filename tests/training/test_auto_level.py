@@ -39,7 +39,7 @@ def test_a_run_resumes_at_its_level_and_is_evaluated_at_any(tiny_model, tmp_path
     # The tiny model cannot play a ladder task, and a run with no spread at all is refused.
     monkeypatch.setattr(recipe.spread, "steps_without_spread", lambda steps: 0)
     small = "--task plan --level auto --rollouts 4 --micro-batch 8 --eval-episodes 2 "
-    small += "--reply-tokens 4 --episode-tokens 4 --warm-episodes 1"
+    small += "--reply-tokens 4 --episode-tokens 4 --warm-episodes 2 --muon --lora-modules q_proj"
 
     def train(name, flags):
         out = tmp_path / name

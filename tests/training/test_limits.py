@@ -41,7 +41,8 @@ def test_a_folder_with_the_former_limit_and_an_older_task_goes_on(tmp_path):
     older = {"tasks": {"focus/task_3": 0}}
     (base := folder / "eval/test-t0/base").mkdir(parents=True)
     (base / "run.json").write_text(json.dumps({"agent": "base", "episodes": 100} | older))
-    (folder / "training.json").write_text(json.dumps(now | older | {"episode_tokens": 4096}))
+    held = {name: now[name] for name in now.keys() - {"level", "lora_modules", "muon"}}
+    (folder / "training.json").write_text(json.dumps(held | older | {"episode_tokens": 4096}))
     assert default_folder(tmp_path, now) == folder
     with pytest.raises(ProtocolError, match="episode_tokens was 4096"):
         claim(folder, now | {"episode_tokens": 512}).__enter__()
