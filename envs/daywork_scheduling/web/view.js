@@ -50,7 +50,7 @@ export function scoring(task, { instance, prices = {} }) {
   return { note: NOTES[Object.keys(prices).length ? "priced" : task.id] };
 }
 
-export const remember = ({ step_count: step, assignments }) => (step === 0 ? assignments : null);
+export const remember = ({ assignments }, position) => (position === 0 ? assignments : null);
 
 export function mount(root, shell) {
   let draw;

@@ -64,7 +64,7 @@ export class Episode {
     await Promise.allSettled(asked);
     const [observation, { text }] = await Promise.all(asked);
     const { reward, reward_components: parts, score, message, error } = observation;
-    const kept = this.#remember(observation);
+    const kept = this.#remember(observation, moves.length);
     this.#steps[moves.length] = {
       ...moves.at(-1),
       reward,
