@@ -1,6 +1,7 @@
 """A caller's own problem, as `reset` takes it: a dated roster, or a benchmark instance."""
 
 import datetime
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
@@ -265,8 +266,8 @@ class EntryError(ValueError):
 
 
 def name_key(name: str) -> str:
-    """Names match whatever their letter case and spacing."""
-    return " ".join(normalize("NFKC", name).casefold().split())
+    """Names match whatever their letter case, spacing and kind of apostrophe."""
+    return " ".join(normalize("NFKC", re.sub("[‘’ʼ`´]", "'", name)).casefold().split())
 
 
 def skill_key(skill: str) -> str:

@@ -12,7 +12,7 @@ from daywork_scheduling.own.changes import as_json, changes_between, in_words
 from daywork_scheduling.own.convert import in_plain_words
 from daywork_scheduling.own.files.benchmark import is_benchmark, read_benchmark
 from daywork_scheduling.own.files.plans import read_plan
-from daywork_scheduling.own.files.sheets import STAFF, has_shifts, read_sheets
+from daywork_scheduling.own.files.sheets import is_dated_roster, read_sheets
 from daywork_scheduling.own.instance import DatedRoster, RosterInstance
 from daywork_scheduling.own.pins import after_the_past, on_pinned_twins, pinned_before
 from daywork_scheduling.own.report import report
@@ -42,11 +42,7 @@ class RosterPlanner(Planner[RosterInstance]):
             {"due": ["due date", "deadline"]}, ["due"]
         ):
             return False
-        return (
-            is_benchmark(source)
-            or has_shifts(source)
-            or any(source.has_table(STAFF, ("name", other)) for other in ("skills", "max_hours"))
-        )
+        return is_benchmark(source) or is_dated_roster(source)
 
     def read(self, source: Source) -> RosterInstance:
         if source.json is not None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from daywork.files.planner import Report
 from daywork_scheduling.own.dated import OPEN_PLACE_COST
 from daywork_scheduling.own.fairness import unfair
+from daywork_scheduling.own.files.grid import plan_grid
 from daywork_scheduling.own.files.plans import plan_table
 from daywork_scheduling.own.instance import DatedRoster, RosterInstance
 from daywork_scheduling.own.pins import missing_pins, refused_pins
@@ -66,7 +67,10 @@ def report(
     open_places = sum(max(0, _missing(roster, shift)) for shift in roster.shifts)
     columns, rows = plan_table(instance, roster)
     extra = {"open_places": open_places}
-    return Report(columns, rows, roster.objective, measure, hard, soft, left, extra=extra)
+    grid = plan_grid(instance.root, roster) if isinstance(instance.root, DatedRoster) else None
+    return Report(
+        columns, rows, roster.objective, measure, hard, soft, left, grid=grid, extra=extra
+    )
 
 
 def _describe(violation: Violation) -> str:

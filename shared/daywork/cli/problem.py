@@ -50,6 +50,10 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
         metavar="TIME",
         help="of a task that gives none, such as 30min (default: 1 day)",
     )
+    parser.add_argument(
+        "--start", type=iso_date, metavar="YYYY-MM-DD", help="the first day of a weekly pattern"
+    )
+    parser.add_argument("--weeks", type=int, metavar="N", help="of a weekly pattern (default: 1)")
 
 
 def weekdays(text: str) -> frozenset[int]:
@@ -81,6 +85,8 @@ def source_at(path: Path, args: argparse.Namespace) -> "Source":
         args.date_order,
         working_days=args.working_days,
         default_duration=args.default_duration,
+        start=args.start,
+        weeks=args.weeks,
     )
 
 

@@ -42,6 +42,8 @@ class Report:
     optimal: bool | None = None
     # How a repaired plan differs from the one given, in plain words.
     changes: list[str] | None = None
+    # The plan again, as people by days, for a workbook to print.
+    grid: list[list[Any]] | None = None
     # More fields for the JSON object.
     extra: dict[str, Any] = field(default_factory=dict)
 

@@ -27,7 +27,7 @@ def date_orders_shown(cells: Iterable[str]) -> set[DateOrder]:
     """The orders that dates such as 25/03/2026 prove."""
     orders: set[DateOrder] = set()
     for cell in cells:
-        for item in re.split(r"[,;|\n]| - | to ", cell):
+        for item in re.split(r"[,;|\n()–—]| - | to | until |(?<=/\d{4})-|(?<=/\d\d)-", cell):
             found = _YEAR_LAST.fullmatch(item.strip())
             # With dots or dashes, a short year may be a version number or a bank's sort code.
             if found and (found[2] == "/" or len(found[4]) == 4):

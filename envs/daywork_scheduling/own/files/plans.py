@@ -1,43 +1,51 @@
-"""A plan as a table, and back again from a table or from the benchmark's `.roster` XML."""
+"""A plan as a table, and back again from a table, a grid or the benchmark's `.roster` XML."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from difflib import get_close_matches
+from datetime import date
 from typing import Any, get_args
 from xml.etree.ElementTree import ParseError, fromstring
 
 from daywork.core.errors import ProtocolError
+from daywork.files.saving import checksum
 from daywork.files.source import Source
 from daywork.files.table import Columns, Row
 from daywork.files.values import DateOrder
-from daywork_scheduling.own.files.sheets import NAME_HEADINGS, SHIFT_NEEDS, WHEN, read_when
+from daywork_scheduling.own.files import shifts as table
+from daywork_scheduling.own.files.grid import is_grid, read_grid
+from daywork_scheduling.own.files.hours import clock
+from daywork_scheduling.own.files.names import HOLDER_HEADINGS, Names
 from daywork_scheduling.own.instance import (
     DatedRoster,
+    DatedShift,
     RosterInstance,
+    clock_length,
     minutes_of,
     name_key,
     skill_key,
 )
-from daywork_scheduling.world.problem import DAY, Assignment, RosterProblem, Shift, by_start
+from daywork_scheduling.world.problem import Assignment, RosterProblem, Shift, by_start
 from daywork_scheduling.world.roster import Roster
 
-_NAME: Columns = {"name": (*NAME_HEADINGS, "names", "assigned", "assigned to")}
-_DATED: Columns = {**WHEN, **_NAME}
-_BENCHMARK: Columns = {"day": (), "shift": ("shift type",), **_NAME}
+_DATED = ("date", "start", "end", "skill", "name")
+_BENCHMARK: Columns = {"day": (), "shift": ("shift type",), "name": HOLDER_HEADINGS}
+# A name this like one on the staff is a slip, not somebody from outside.
+_MISTYPED = 0.8
+
+# Where it stands, a name as written, and the positions of the shifts that it may mean.
+_Entry = tuple[Row, str, list[int]]
 
 
 def plan_table(instance: RosterInstance, roster: Roster) -> tuple[list[str], list[list[Any]]]:
     """A row for each assignment, and one with no name for each open place."""
     given, rows = instance.root, []
     for shift in sorted(roster.shifts, key=by_start):
+        which: list[Any] = [shift.day, shift.period]
         if isinstance(given, DatedRoster):
-            dated = given.shifts[shift.index]
-            which: list[Any] = [dated.date.isoformat(), dated.start, dated.end, dated.skill or ""]
-        else:
-            which = [shift.day, shift.period]
+            which = _cells(given.shifts[shift.index])
         names = [row.employee.name for row in roster.holders.get(shift, ())]
         rows += [[*which, name] for name in names + [""] * (shift.headcount - len(names))]
     return list(_DATED if isinstance(given, DatedRoster) else _BENCHMARK), rows
@@ -45,13 +53,13 @@ def plan_table(instance: RosterInstance, roster: Roster) -> tuple[list[str], lis
 
 def read_plan(instance: RosterInstance, problem: RosterProblem, source: Source) -> list[Assignment]:
     """An assignment that the plan repeats is repeated here."""
-    given, staff = instance.root, _Staff(problem)
+    given, names = instance.root, Names(each.name for each in problem.employees)
     is_xml = source.text.lstrip().startswith("<")
     if isinstance(given, DatedRoster):
         if is_xml:
             raise ProtocolError(f"{source.path}: a .roster file goes with a benchmark instance")
-        rows = source.table(_DATED, (*SHIFT_NEEDS, "name"), "plan")
-        return list(_dated(given, problem, staff, _with_date_order(rows, given)))
+        return _dated(given, problem, names, source)
+    staff = {each.name: each.index for each in problem.employees}
     shifts = {(str(shift.day), name_key(shift.period)): shift for shift in problem.shifts}
     exact = {(str(shift.day), shift.period): shift for shift in problem.shifts}
     assignments = []
@@ -60,30 +68,73 @@ def read_plan(instance: RosterInstance, problem: RosterProblem, source: Source) 
         shift = exact.get((day, kind)) or shifts.get((day, name_key(kind)))
         if shift is None:
             raise row.fault(f"there is no shift {kind!r} on day {day}")
-        assignments += [(employee, shift) for employee in staff.named_in(row)]
+        for name in names.written_in(row):
+            assignments.append((staff[name if name in staff else names.known(row, name)], shift))
     return assignments
 
 
-class _Staff:
-    def __init__(self, problem: RosterProblem) -> None:
-        self._by_name = {name_key(each.name): each.index for each in problem.employees}
-        self._by_name |= {each.name: each.index for each in problem.employees}
+def _cells(shift: DatedShift) -> list[Any]:
+    return [shift.date.isoformat(), shift.start, shift.end, shift.skill_text]
 
-    def named_in(self, row: Row) -> list[int]:
-        """A cell holds one name, several, or none for an open place."""
-        if (whole := self._find(row.text("name"))) is not None:
-            return [whole]
-        found = []
-        for name in row.items("name"):
-            if (index := self._find(name)) is None:
-                close = get_close_matches(name[:100], self._by_name, n=1)
-                hint = f"; did you mean {close[0]!r}?" if close else ""
-                raise row.fault(f"nobody on the staff is called {name!r:.100}{hint}")
-            found.append(index)
-        return found
 
-    def _find(self, name: str) -> int | None:
-        return self._by_name.get(name, self._by_name.get(name_key(name)))
+def _dated(
+    given: DatedRoster, problem: RosterProblem, names: Names, source: Source
+) -> list[Assignment]:
+    """From the list, the grid, or whichever of the two was edited."""
+    sheets = source.sheets()
+    lists = [sheet for sheet in sheets if _needs(sheet)]
+    grids = [sheet for sheet in sheets if not _needs(sheet) and is_grid(sheet)]
+    plans = []
+    if lists or not grids:
+        listed = source.among(lists)
+        needs = _needs(listed) or ("date", "start", "end", "name")
+        entries = _listed(given, names, listed.table(table.WHEN, needs, "plan"))
+        plans.append(_assigned(problem, names, entries, source.notes))
+    if grids:
+        entries = read_grid(given, source.among(grids), names)
+        plans.append(_assigned(problem, names, entries, source.notes))
+    as_list, as_grid = (
+        Counter((*_cells(given.shifts[s.index]), given.staff[person].name) for person, s in plan)
+        for plan in (plans[0], plans[-1])
+    )
+    if as_list == as_grid:
+        return plans[-1]
+    saved = [g.cells[0][0] for each in sheets for g in each.grids if g.name == "checksum"]
+    for unedited, edited, name in ((as_list, plans[1], "grid"), (as_grid, plans[0], "list")):
+        if checksum(list(unedited.elements())) in saved:
+            source.notes.append(
+                f"{source.path}: the list and the grid differ; the {name} was edited, so it is used"
+            )
+            return edited
+    day, start, end, _, who = first = min((as_list - as_grid) + (as_grid - as_list))
+    more, fewer = ("list", "grid") if as_list[first] > as_grid[first] else ("grid", "list")
+    raise ProtocolError(
+        f"{source.path}: the {more} gives {who} {day} {start}-{end} and the {fewer} does not; "
+        "make them agree, or delete the sheet that is wrong"
+    )
+
+
+def _needs(source: Source) -> tuple[str, ...] | None:
+    options = ((*needs, "name") for needs in table.NEEDS)
+    return next((each for each in options if source.has_table(table.WHEN, each)), None)
+
+
+def _assigned(
+    problem: RosterProblem, names: Names, entries: Iterable[_Entry], notes: list[str]
+) -> list[Assignment]:
+    staff = {each.name: each.index for each in problem.employees}
+    taken: Counter[Shift] = Counter()
+    assignments = []
+    for row, name, positions in entries:
+        if not names.find(name) and not names.closest(name, _MISTYPED):
+            notes.append(f"{row.place}: the place counts as open, since {names.unknown(name)}")
+            continue
+        # Twin shifts cannot be told apart, so they are filled in order.
+        alike = [problem.shifts[position] for position in positions]
+        shift = next((each for each in alike if taken[each] < each.headcount), alike[-1])
+        taken[shift] += 1
+        assignments.append((staff[names.known(row, name)], shift))
+    return assignments
 
 
 def _with_date_order(rows: list[Row], given: DatedRoster) -> list[Row]:
@@ -94,39 +145,34 @@ def _with_date_order(rows: list[Row], given: DatedRoster) -> list[Row]:
     for order in get_args(DateOrder):
         reading = [replace(row, date_order=order) for row in rows]
         with suppress(ProtocolError):
-            if all(row.date("date") in dates for row in reading):
+            if all(table.read_day(row) in dates for row in reading):
                 fitting.append(reading)
     return fitting[0] if len(fitting) == 1 else rows
 
 
-def _dated(
-    given: DatedRoster, problem: RosterProblem, staff: _Staff, rows: list[Row]
-) -> Iterator[Assignment]:
-    at_time: defaultdict[tuple[Any, ...], list[Shift]] = defaultdict(list)
-    for shift, dated in zip(problem.shifts, given.shifts, strict=True):
-        at_time[_time_key(dated.model_dump())].append(shift)
-    taken: Counter[Shift] = Counter()
-    for row in rows:
-        when = read_when(row)
-        skill = skill_key(when["skill"] or "") or None
-        then = at_time[_time_key(when)]
-        alike = [each for each in then if each.skill == skill]
+def _listed(given: DatedRoster, names: Names, rows: list[Row]) -> Iterator[_Entry]:
+    at_time: defaultdict[tuple[date, int, int], dict[int, DatedShift]] = defaultdict(dict)
+    for position, shift in enumerate(given.shifts):
+        length = clock_length(shift.start, shift.end)
+        at_time[shift.date, minutes_of(shift.start), length][position] = shift
+    for row in _with_date_order(table.with_dates_filled(rows), given):
+        day, (start, end) = table.read_day(row), table.read_hours_of(row)
+        skills = set(map(skill_key, table.read_skills(row)))
+        then = at_time[day, start, end - start]
+        alike = [
+            position
+            for position, shift in then.items()
+            if shift.skill_keys == skills or shift.skill_text == row.text("skill")
+        ]
         # The skill may be left out where the time tells which shift is meant.
-        if not alike and not skill and len({each.skill for each in then}) == 1:
-            alike = then
+        if not alike and not skills and len({each.skill_keys for each in then.values()}) == 1:
+            alike = list(then)
         if not alike:
-            what = f"{when['date']} {when['start']}-{when['end']} {when['skill'] or ''}".strip()
+            what = f"{day} {clock(start)}-{clock(end)} {row.text('skill')}".strip()
             hint = "; check its skill" if then else ""
             raise row.fault(f"the problem has no shift {what}{hint}")
-        for employee in staff.named_in(row):
-            # Twin shifts cannot be told apart, so they are filled in order.
-            shift = next((each for each in alike if taken[each] < each.headcount), alike[-1])
-            taken[shift] += 1
-            yield employee, shift
-
-
-def _time_key(when: dict[str, Any]) -> tuple[Any, ...]:
-    return when["date"], when["start"], minutes_of(when["end"]) % DAY
+        for name in names.written_in(row):
+            yield row, name, alike
 
 
 def _xml_rows(source: Source) -> Iterator[Row]:

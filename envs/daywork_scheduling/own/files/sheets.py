@@ -1,153 +1,111 @@
-"""A staff table and a shifts table, from a workbook or a folder."""
+"""A dated roster from the tables of a workbook or a folder."""
 
-import re
-from datetime import date, timedelta
+from collections import defaultdict
 from typing import Any
 
 from daywork.core.errors import ProtocolError
 from daywork.files.source import Source
-from daywork.files.table import Columns, Row
-from daywork.files.values import read_weekday
+from daywork.files.table import Row, has_word
+from daywork_scheduling.own.files import leave, shifts, staff
 from daywork_scheduling.own.files.entries import checked
-from daywork_scheduling.own.instance import MAX_DAYS, USUAL_MAX_HOURS, RosterInstance, name_key
-from daywork_scheduling.world.problem import HOUR, SATURDAY, WEEK, WEEKDAYS
+from daywork_scheduling.own.files.names import Names
+from daywork_scheduling.own.files.rules import read_rules
+from daywork_scheduling.own.files.spans import Span, SpanReader
+from daywork_scheduling.own.instance import MAX_DAYS, USUAL_MAX_HOURS, RosterInstance, skill_key
 
-NAME_HEADINGS = ("employee", "staff", "person", "employee name", "staff name", "full name", "who")
-STAFF: Columns = {
-    "name": NAME_HEADINGS,
-    "skills": ("skill", "role", "roles", "qualifications"),
-    "max_hours": ("max hours per week", "maximum hours", "max hrs", "weekly hours", "hours"),
-    "unavailable": ("unavailability", "not available", "days off", "time off", "off"),
-    "preferred": ("preference", "preferences", "prefers", "preferred shift", "preferred period"),
+# What a sheet or file holds, by the words of its name. The first that fits counts.
+_KINDS = {
+    "unread": r"(?:bank|public) holiday",
+    "leave": r"leave\b|holiday|vacation|absen|time ?off|days? ?off|unavail|sick|pto\b|away\b",
+    "availability": r"availab",
+    "rules": r"rules?\b|settings?\b",
 }
-WHEN: Columns = {
-    "date": ("day", "shift date"),
-    "start": ("start time", "starts", "from", "begin"),
-    "end": ("end time", "ends", "to", "until", "finish"),
-    "skill": ("skills", "required skill", "role"),
-}
-SHIFTS: Columns = {**WHEN, "count": ("headcount", "people", "needed", "staff needed", "number")}
-SHIFT_NEEDS = ("date", "start", "end")
-
-_NO_PREFERENCE = {"any", "anyone", "anytime", "any time", "either", "flexible", "no preference"}
-_PERIODS = {
-    **dict.fromkeys(("morning", "am", "early", "earlies"), "morning"),
-    **dict.fromkeys(("afternoon", "pm"), "afternoon"),
-    **dict.fromkeys(("evening", "late"), "evening"),
-    **dict.fromkeys(("night", "overnight"), "night"),
-}
-_WEEK_PARTS = {"weekend": WEEKDAYS[SATURDAY:], "weekday": WEEKDAYS[:SATURDAY]}
-_AND = re.compile(r"\s+(?:and|or|&)\s+", re.I)
-_RANGE = re.compile(r"\s+(?:to|until|through|-)\s+|\s*(?:–|—|\.\.)\s*|(?<=[a-z])-(?=[a-z])", re.I)
+_CHANGES_THE_ANSWER = r"request|prefer|skill|qualif|constraint|contract|pinned|fixed|breaks?\b"
 
 
-def has_shifts(source: Source) -> bool:
-    return source.has_table(SHIFTS, SHIFT_NEEDS)
+def is_dated_roster(source: Source) -> bool:
+    if any(source.has_table(shifts.SHIFTS, needs) for needs in shifts.DATED_NEEDS):
+        return True
+    if source.may_hold_several_tables and {"staff", "shifts"} & source.table_names:
+        return True
+    return any(source.has_table(staff.STAFF, ("name", other)) for other in ("skills", "max_hours"))
 
 
 def read_sheets(source: Source) -> RosterInstance:
-    shifts = source.table(SHIFTS, SHIFT_NEEDS, "shifts")
-    staff = source.table(STAFF, ("name",), "staff")
-    for name, rows in (("staff", staff), ("shifts", shifts)):
-        if not rows:
-            raise ProtocolError(f"{source.path}: the {name} table has no rows")
-    data = {
-        "staff": [_person(row, source.notes) for row in staff],
-        "shifts": [_shift(row) for row in shifts],
-    }
-    places = {"staff": [row.place for row in staff], "shifts": [row.place for row in shifts]}
+    sheets: defaultdict[str, list[Source]] = defaultdict(list)
+    for sheet in source.sheets():
+        kinds = (kind for kind, words in _KINDS.items() if has_word(sheet.grids[0].name, words))
+        sheets[next(kinds, "")].append(sheet)
+    shift_rows, staff_rows = _main_tables(source, sheets[""])
+    rules = read_rules(sheets["rules"])
+    needed = {skill_key(skill) for row in shift_rows for skill in shifts.read_skills(row)}
+    listed = {skill_key(skill) for row in staff_rows for skill in row.items("skills")}
+    people = [staff.read_person(row, needed) for row in staff_rows]
+    names = Names(person["name"] for person in people)
+    dated = shifts.read_shifts(source, shift_rows, names, listed, rules)
+    data: dict[str, Any] = {"staff": people, "shifts": [each for _, each in dated], "rules": rules}
+    places = {"staff": [row.place for row in staff_rows], "shifts": [row.place for row, _ in dated]}
+    dates = [shift["date"] for _, shift in dated]
+    # Otherwise the shifts are at fault, which `checked` reports.
+    if dates and (max(dates) - min(dates)).days < MAX_DAYS and 1900 <= min(dates).year < 3000:
+        reader = SpanReader(min(dates), max(dates), staff_rows[0].date_order)
+        off = _time_off(staff_rows, sheets, names, reader, source.notes)
+        for person in people:
+            person |= leave.as_fields(off[person["name"]], reader)
     instance = checked(source.path, data, places)
-    if unset := sum(not row.has("max_hours") for row in staff):
+    source.refuse_unused(_CHANGES_THE_ANSWER, "move what it says into the staff or the shifts")
+    if unset := sum(not row.has("max_hours") for row in staff_rows):
         source.notes.append(f"{unset} of the staff have no max_hours, so {USUAL_MAX_HOURS} is used")
     return instance
 
 
-def read_when(row: Row) -> dict[str, Any]:
-    """What tells one shift from another, in the shifts table and in a plan."""
-    start, end = row.minutes("start"), row.minutes("end")
-    plain_end = re.fullmatch(r"([1-9]|1[01])([:.]\d\d)*", row.text("end"))
-    if plain_end and end <= start < 13 * HOUR:
-        raise row.fault(
-            f"end: {row.text('end')!r} could be that afternoon or the next morning; add am or pm"
-        )
-    any_skill = not row.has("skill") or name_key(row.text("skill")) in _NO_PREFERENCE
-    return {
-        "date": row.date("date"),
-        "start": _clock(start),
-        "end": _clock(end),
-        "skill": None if any_skill else row.text("skill"),
-    }
+def _name(sheet: Source) -> str:
+    return sheet.grids[0].name.lower().strip()
 
 
-def _clock(minutes: int) -> str:
-    return f"{minutes // HOUR:02}:{minutes % HOUR:02}"
-
-
-def _shift(row: Row) -> dict[str, Any]:
-    if len(row.items("skill")) > 1:
-        raise row.fault(f"skill: {row.text('skill')!r} is several; give each skill its own row")
-    return read_when(row) | ({"count": row.integer("count")} if row.text("count") else {})
-
-
-def _person(row: Row, notes: list[str]) -> dict[str, Any]:
-    person = {
-        "name": row.read("name", str),
-        "skills": row.items("skills"),
-        "unavailable": list(dict.fromkeys(_unavailable(row, notes))),
-        "preferred": _preferred(row),
-    }
-    return person | (
-        {"max_hours": row.number("max_hours", "hours")} if row.has("max_hours") else {}
+def _main_tables(source: Source, sheets: list[Source]) -> tuple[list[Row], list[Row]]:
+    """The shifts and the staff. Either may have a column of names, or of starts and ends."""
+    named = [each for each in sheets if _name(each) == "shifts"]
+    shift_rows = shifts.shift_rows(
+        source.among(named or [each for each in sheets if _name(each) != "staff"] or sheets)
     )
+    others = [each for each in sheets if not each.is_used]
+    staff_rows = staff.staff_rows(source.among(others))
+    for name, rows in (("staff", staff_rows), ("shifts", shift_rows)):
+        if not rows:
+            raise ProtocolError(f"{source.path}: the {name} table has no rows")
+    for sheet in (each for each in others if not each.is_used):
+        is_plan = sheet.has_table(shifts.WHEN, ("name", "date", "start", "end"))
+        if sheet.has_table(leave.PERIODS, ("name", "from", "to")) and not is_plan:
+            raise ProtocolError(
+                f"{sheet.grids[0].place}: it may change the answer, but is not read; "
+                "call it leave or availability, or remove it"
+            )
+        if named and not is_plan and shifts.needs_in(sheet, shifts.SHIFTS):
+            source.notes.append(f"{sheet.grids[0].place}: not used; it is not called shifts")
+    return shift_rows, staff_rows
 
 
-def _preferred(row: Row) -> list[str]:
-    if name_key(row.text("preferred")) in _NO_PREFERENCE:
-        return []
-    words = name_key(" ".join(row.items("preferred", ",;|/&.\n"))).split()
-    periods = []
-    for word in words:
-        if period := _PERIODS.get(word) or _PERIODS.get(word.removesuffix("s")):
-            periods.append(period)
-        elif word not in ("and", "or", "shift", "shifts"):
-            raise row.fault(f"preferred: {word!r} is not morning, afternoon, evening or night")
-    return list(dict.fromkeys(periods))
-
-
-def _unavailable(row: Row, notes: list[str]) -> list[str | date]:
-    days: list[str | date] = []
-    for group in row.items("unavailable", ";|\n"):
-        # The comma of "March 3, 2027" separates nothing.
-        group = re.sub(r",\s*(?=\d{4}(?![\d./-]))", " ", group)
-        weekday = None
-        for item in filter(None, map(str.strip, _AND.sub(",", group).split(","))):
-            found = _days(row, item)
-            if isinstance(found[0], date) and found[0].weekday() == weekday:
-                notes.append(f"{row.place}: {days.pop()}, {item} is read as a date, not every week")
-            days += found
-            weekday = read_weekday(item)
-    return days
-
-
-def _days(row: Row, item: str) -> list[str | date]:
-    """One or more weekdays, a date, or a range of either."""
-    item = re.sub(r"^every\s+", "", item, flags=re.I)
-    if part := _WEEK_PARTS.get(item.lower().removesuffix("s")):
-        return list(part)
-    weekdays = [read_weekday(word) for word in re.split(r"[\s/]+", item)]
-    if None not in weekdays:
-        return [WEEKDAYS[day] for day in weekdays if day is not None]
-    if len(ends := _RANGE.split(item)) == 2:
-        first, last = map(read_weekday, ends)
-        if first is not None and last is not None:
-            return [WEEKDAYS[(first + step) % WEEK] for step in range((last - first) % WEEK + 1)]
-        start, stop = (row.date("unavailable", end) for end in ends)
-        if not 0 <= (stop - start).days < MAX_DAYS:
-            raise row.fault(f"unavailable: {item!r} must run forwards, for at most {MAX_DAYS} days")
-        return [start + timedelta(step) for step in range((stop - start).days + 1)]
-    # The reader of dates would take the first of several and leave the rest.
-    if len(dates := re.findall(r"\d+[./-]\d+[./-]\d+", item)) > 1:
-        if dates != item.split():
-            raise row.fault(f"unavailable: {item!r}: put ; between dates, or 'to' for a range")
-        return [row.date("unavailable", each) for each in dates]
-    return [row.date("unavailable", item)]
+def _time_off(
+    rows: list[Row],
+    sheets: dict[str, list[Source]],
+    names: Names,
+    reader: SpanReader,
+    notes: list[str],
+) -> dict[str, list[Span]]:
+    off = {
+        row.text("name"): staff.time_off(row, reader, notes) + in_grid
+        for row, in_grid in zip(rows, leave.from_grid(rows, reader, notes), strict=True)
+    }
+    for kind in ("leave", "availability"):
+        for sheet in sheets[kind]:
+            rows = leave.period_rows(sheet, kind)
+            people = [names.known(row, row.read("name", str)) for row in rows]
+            for person, spans in (
+                zip(people, leave.read_leave(rows, reader, notes), strict=True)
+                if kind == "leave"
+                else leave.read_availability(rows, reader, notes, people)
+            ):
+                off[person] += spans
+    notes += [f"{sheet.grids[0].place}: not used" for sheet in sheets["unread"]]
+    return off
