@@ -4,6 +4,7 @@ import json
 import shutil
 from datetime import date, datetime, timedelta
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import pytest
 from hypothesis import given, settings
@@ -12,8 +13,10 @@ from openpyxl import load_workbook
 
 from daywork.cli import main
 from daywork.core.errors import ProtocolError
+from daywork.files.source import Source
 from daywork_scheduling.own.files import rules
 from daywork_scheduling.own.files.hours import WHOLE_DAY, clock
+from daywork_scheduling.own.files.sheets import read_sheets
 from daywork_scheduling.own.files.spans import SpanReader
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -128,6 +131,11 @@ def test_a_cases_plan_is_graded(run, case, holders):
 def test_the_clocks_change_as_the_machines_do(run, monkeypatch, zone, holder):
     monkeypatch.setattr(rules, "get_localzone_name", lambda: zone)
     assert names(run("solve", CASES / "dst-autumn")[0]) == holder
+
+
+def test_an_uploads_zone_wins_over_the_machines():
+    source = Source(CASES / "dst-autumn", timezone=ZoneInfo("Asia/Tokyo"))
+    assert read_sheets(source).root.rules.timezone == "Asia/Tokyo"
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The optional table of rules: a row for each, or a column for each."""
 
 import re
+from datetime import tzinfo
 from typing import Any
 
 from pydantic import ValidationError
@@ -15,7 +16,8 @@ from daywork_scheduling.own.instance import Rules
 _HEADINGS = {"rule", "rules", "setting", "settings", "name", "key", "option", "parameter"}
 
 
-def read_rules(sheets: list[Source]) -> Rules:
+def read_rules(sheets: list[Source], zone: tzinfo | None) -> Rules:
+    """`zone` is the user's, where that may not be the machine's."""
     given: dict[str, Any] = {}
     for sheet in sheets:
         for rule, row in _entries(max(sheet.used_grids(), key=_rules_named)):
@@ -25,7 +27,7 @@ def read_rules(sheets: list[Source]) -> Rules:
                 given[rule] = _value(rule, row)
     if "timezone" not in given:
         try:
-            return Rules(**given, timezone=get_localzone_name())
+            return Rules(**given, timezone=str(zone) if zone else get_localzone_name())
         except (KeyError, ValueError):
             raise ProtocolError(
                 "this machine's time zone has no name; set timezone in rules.csv or a rules sheet"

@@ -37,7 +37,7 @@ def read_sheets(source: Source) -> RosterInstance:
         kinds = (kind for kind, words in _KINDS.items() if has_word(sheet.grids[0].name, words))
         sheets[next(kinds, "")].append(sheet)
     shift_rows, staff_rows = _main_tables(source, sheets[""])
-    rules = read_rules(sheets["rules"])
+    rules = read_rules(sheets["rules"], source.timezone)
     needed = {skill_key(skill) for row in shift_rows for skill in shifts.read_skills(row)}
     listed = {skill_key(skill) for row in staff_rows for skill in row.items("skills")}
     people = [staff.read_person(row, needed) for row in staff_rows]
