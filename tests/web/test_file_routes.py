@@ -132,3 +132,10 @@ def test_a_reader_that_would_not_end_is_stopped_and_leaves_no_file(tmp_path, mon
     with pytest.raises(ProtocolError, match="to read"):
         read_files(Files(**files), lambda: None)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_weekly_pattern_is_asked_for_its_dates(url):
+    files = {"staff.csv": "name\nAna\n", "shifts.csv": "day,start,end\nMon,09:00,17:00\n"}
+    assert "--start YYYY-MM-DD --weeks N" in upload(url, files).json()["detail"]
+    shifts = upload(url, files, start=TODAY, weeks="2").json()["options"]["instance"]["shifts"]
+    assert [shift["date"] for shift in shifts] == [TODAY, "2027-03-08"]
