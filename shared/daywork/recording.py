@@ -1,6 +1,6 @@
 """An episode in play, in this process or on a server, and its line in a run."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from importlib.metadata import version
 from typing import Any, Self
@@ -106,7 +106,7 @@ class Recording:
         if error is None:
             grade = self.observation.grade
             if grade is None or not self.texts:
-                record["texts"], replayed = self._in_the_text_view()
+                record["texts"], replayed = replay_as_text(self.spec, self.options, self.actions)
                 grade = grade or replayed
             score, record["grade"] = grade.score, grade.model_dump(mode="json")
             record.update(score=score, passed=self.spec.task(record["task_id"]).passes(score))
@@ -114,13 +114,16 @@ class Recording:
                 record["gave_up"] = self.gave_up or "play stopped"
         return record | self.details
 
-    def _in_the_text_view(self) -> tuple[list[str], Grade]:
-        """The texts, and the grade if play stops now, from a replay in this process."""
-        episode = Episode(self.spec, validate(ResetOptions, self.options | {"view": "text"}))
-        texts = [episode.observation()["text"]]
-        texts += [episode.step(action)["text"] for action in self.actions]
-        episode.abandon()
-        return texts, Grade.model_validate(episode.grade())
+
+def replay_as_text(
+    spec: EnvSpec, options: Mapping[str, Any], actions: Sequence[Any]
+) -> tuple[list[str], Grade]:
+    """The texts, and the grade if play stops after `actions`, from a replay in this process."""
+    episode = Episode(spec, validate(ResetOptions, {**options, "view": "text"}))
+    texts = [episode.observation()["text"]]
+    texts += [episode.step(action)["text"] for action in actions]
+    episode.abandon()
+    return texts, Grade.model_validate(episode.grade())
 
 
 def _observation(result: Any) -> DayworkObservation:

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -122,7 +123,7 @@ def closest_perfect_roster(roster, published, solver_seed):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(25))
-def test_a_solver_without_foresight_needs_the_same_changes_and_scores_one(start, seed):
+def test_a_solver_without_foresight_needs_no_more_changes_and_scores_one(start, seed):
     env, seen = start(TASK, seed)
     game = env.episode.game
     kept = {(row.employee.index, shift) for row in game.roster.rows for shift in row.shifts()}
@@ -130,7 +131,9 @@ def test_a_solver_without_foresight_needs_the_same_changes_and_scores_one(start,
     while not seen.done:
         repaired, fewest = closest_perfect_roster(game.roster, kept, seed)
         changes += round(fewest)
-        assert f"needed so far: {changes}." in game.board()
+        needed = int(re.search(r"needed so far: (\d+)", game.board())[1])
+        # Another first repair than the planted one can open a shorter way for a later one.
+        assert changes == needed if seen.step_count == 0 else needed - 1 <= changes <= needed
         game.solution, kept = repaired.copy, set(repaired)
         left = seen.disruptions_left
         while not seen.done and seen.disruptions_left == left:

@@ -81,7 +81,7 @@ def test_a_large_problem_takes_many_slots_and_a_refusal_keeps_the_old_episode(co
     ("path", "body"),
     [
         ("/scheduling/reset", LARGEST_ROSTER),
-        ("/task_manager/reset", {"task_id": "brief_live", "config": {"tasks": 120}}),
+        ("/task_manager/reset", {"task_id": "plan", "config": {"tasks": 200}}),
         (
             "/focus/reset",
             {"config": {"days": 365}, "replay": [dict(get_spec("focus").idle_action)] * 20_000},

@@ -18,10 +18,11 @@ from daywork.audit.runner import Play, Player, PlayFailed, Runner
 from daywork.audit.supplied import SuppliedPlayers
 from daywork.audit.tries import Tries
 from daywork.audit.vocabulary import Vocabulary
+from daywork.core.episode import REFUSED
 from daywork.core.registry import select_tasks
 from daywork.core.spec import EnvSpec, Task
 from daywork.core.splits import SEEDS_IN_SPLIT
-from daywork.recording import new_record
+from daywork.recording import new_record, replay_as_text
 
 NOISE_LEVELS = (0.1, 0.2, 0.3, 0.4, 0.5)
 RESETS_PER_SEED = 10
@@ -232,9 +233,13 @@ class Audit:
     def _record(self, play: Play) -> dict[str, Any]:
         problem = {"task_id": self._task.id, "split": play.split, "seed": play.seed}
         options = problem | self._runner.options | {"reward": play.reward}
+        texts, grade = replay_as_text(self._spec, options, play.actions)
         return new_record(play.name, self._spec, options) | {
             "actions": [action.as_json() for action in play.actions],
             "rewards": play.rewards,
             "score": play.score,
             "passed": play.passed,
+            "grade": grade.model_dump(mode="json"),
+            "texts": texts,
+            "refusals": sum(text.startswith(REFUSED) for text in texts),
         }

@@ -2,7 +2,7 @@
 
 No foresight is needed. A perfect roster keeps everyone in their preferred period, and each
 disruption strikes a different period. Only S1 links the periods, and the staff of the last period
-fix its range of hours. So any perfect repair of one disruption leaves the later ones unchanged.
+fix its range of hours. So any perfect repair of one disruption makes no later one longer.
 """
 
 from collections.abc import Iterator
