@@ -7,6 +7,7 @@ import unicodedata
 import warnings
 from contextlib import closing
 from datetime import datetime, time, timedelta
+from math import prod
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
@@ -17,6 +18,7 @@ from daywork.files.table import Grid
 MAX_UNPACKED_BYTES = 100 * 2**20
 MAX_CELLS = 2_000_000
 _MAX_FORMATTED_CELLS = 10 * MAX_CELLS
+_MERGE = re.compile(rb"""mergeCell\s+ref=["']([^"']+)""")
 SEPARATORS = ",;\t|"
 # A spreadsheet runs a CSV cell that starts like this, unless an apostrophe comes first.
 FORMULA_START = re.compile(r"'*[=+\-@\t\r]")
@@ -58,6 +60,8 @@ def workbook_grids(path: Path) -> list[Grid]:
         with ZipFile(path) as archive:
             if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise ValueError(f"it unpacks to more than {MAX_UNPACKED_BYTES} bytes")
+            if _merged_cells(archive) > MAX_CELLS:
+                raise ValueError(f"it merges more than {MAX_CELLS} cells")
         with warnings.catch_warnings(action="ignore"):
             results = load_workbook(path, data_only=True)
             with closing(load_workbook(path, read_only=True)) as book:
@@ -80,6 +84,14 @@ def workbook_grids(path: Path) -> list[Grid]:
                     row[merged.min_col - 1] = cells[merged.min_row - 1][merged.min_col - 1]
         grids.append(Grid(path, place, sheet.title, cells))
     return grids
+
+
+def _merged_cells(archive: ZipFile) -> int:
+    """openpyxl builds an object for each, however few bytes name them."""
+    from openpyxl.worksheet.cell_range import CellRange
+
+    ranges = (found for name in archive.namelist() for found in _MERGE.findall(archive.read(name)))
+    return sum(prod(CellRange(found.decode()).size.values()) for found in ranges)
 
 
 def _typed_cells(sheet: Any) -> dict[tuple[int, int], Any]:
