@@ -1,4 +1,4 @@
-"""Prints every table of docs/performance.md. Needs Linux and the `dev` extra."""
+"""Prints the figures of docs/performance.md. Needs Linux and the `dev` extra."""
 
 import argparse
 from importlib import import_module

@@ -14,9 +14,9 @@ HEAVY = {
         "/scheduling/reset",
         {"task_id": "task_hard", "config": {"employees": 500, "shifts": 2000, "days": 112}},
     ),
-    "Largest `brief_live`": (
+    "Largest `plan`": (
         "/task_manager/reset",
-        {"task_id": "brief_live", "config": {"tasks": 120}},
+        {"task_id": "plan", "config": {"tasks": 200}},
     ),
     "Longest `replay`": (
         "/focus/reset",
