@@ -127,7 +127,8 @@ def test_input_past_a_limit_is_refused(url):
 def test_a_reader_that_would_not_end_is_stopped_and_leaves_no_file(tmp_path, monkeypatch):
     monkeypatch.setattr(uploaded_files, "MAX_READING_S", 1)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    merged = b'</sheetData><mergeCells><mergeCell ref="B1:XFD1048576"/></mergeCells>'
+    # Just within the limit on merged cells, which takes far longer than a second to load.
+    merged = b'</sheetData><mergeCells><mergeCell ref="B1:U99000"/></mergeCells>'
     files = body({"tasks.xlsx": rewritten(as_workbook(tasks=[["title"], ["Pay"]]), merged)})
     with pytest.raises(ProtocolError, match="to read"):
         read_files(Files(**files), lambda: None)
