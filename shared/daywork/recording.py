@@ -6,7 +6,7 @@ from importlib.metadata import version
 from typing import Any, Self
 
 from daywork.client.websocket import Client
-from daywork.core.episode import Episode, abandoned_score
+from daywork.core.episode import Episode
 from daywork.core.errors import validate
 from daywork.core.models import DayworkObservation, Grade
 from daywork.core.options import DEFAULT_REWARD, ResetOptions
@@ -95,8 +95,10 @@ class Recording:
 
     def score(self) -> float:
         """The score if play stops now."""
-        seen = self.observation
-        return seen.score if seen.done else abandoned_score(self.spec, self.options, self.actions)
+        if self.observation.done:
+            return self.observation.score
+        _, grade = replay_as_text(self.spec, self.options, self.actions)
+        return grade.score
 
     def record(self, agent: str, rollout: int = 0, error: str | None = None) -> dict[str, Any]:
         """A line of `episodes.jsonl`. With an `error` the episode is lost, and has no score."""

@@ -10,6 +10,7 @@ from daywork.agents.completion import REASONING_FIELDS, Choice, Completion, Repl
 from daywork.agents.endpoint import Endpoint
 from daywork.agents.retries import ModelError, Retries
 from daywork.agents.settings import LlmSettings
+from daywork.tools.session import Message
 
 # No status or code is common to OpenAI, Gemini, vLLM, TGI and llama.cpp, so wording is matched.
 _CONTEXT_OVERFLOW = re.compile(
@@ -26,8 +27,6 @@ _ADVICE = {
 # A shorter key is a stand-in such as "EMPTY", which a reply may hold as an ordinary word.
 _SHORTEST_REAL_KEY = 12
 _MOST_CHARACTERS_OF_AN_ERROR = 500
-
-Message = dict[str, Any]
 
 
 class ContextFull(Exception):

@@ -1,6 +1,6 @@
 """The episode contract: step limits, refusals, rewards, replay and the two views."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +13,7 @@ from daywork.core.limits import MAX_TRANSCRIPT_LENGTH
 from daywork.core.options import ResetOptions, pick_problem
 from daywork.core.seeding import private_rng
 from daywork.core.spec import EnvSpec
+from daywork.core.task import rounded
 
 if TYPE_CHECKING:
     from daywork.core.models import DayworkAction
@@ -21,11 +22,6 @@ REFUSAL_REWARD = -0.05
 REFUSED = "Refused: "
 ALREADY_OVER = "the episode is over; reset to play again"
 NO_EPISODE = "no episode yet; reset first"
-
-
-def _rounded(value: float) -> float:
-    """To six places, several times faster than `round(value, 6)`."""
-    return round(value * 1e6) / 1e6
 
 
 class Episode:
@@ -121,18 +117,18 @@ class Episode:
 
     def _pay(self, parts: dict[str, float]) -> None:
         game = self.game
-        before, self.score = self.score, _rounded(game.score)
+        before, self.score = self.score, rounded(game.score)
         if self._score_rewards:
             parts = {"score_change": self.score - before}
         elif game.pays_score:
             parts = {**(parts if self.error else {}), "score_change": self.score - before}
         elif self.done:
             parts = {**parts, "outcome": game.outcome()}
-        self._parts = paid = {name: _rounded(value) for name, value in parts.items() if value}
-        self.reward = _rounded(sum(paid.values()))
+        self._parts = paid = {name: rounded(value) for name, value in parts.items() if value}
+        self.reward = rounded(sum(paid.values()))
         # Only gains are cut: a cut penalty would let a cycle of moves earn.
         if self.reward > 1.0:
-            paid["cap"] = _rounded(1.0 - self.reward)
+            paid["cap"] = rounded(1.0 - self.reward)
             self.reward = 1.0
 
     def _replay(self, actions: list[Any], before_each: Callable[[], None]) -> None:
@@ -160,7 +156,7 @@ class Episode:
         if not self.done:
             self.done = True
             self.game.close()
-            self.score = _rounded(self.game.score)
+            self.score = rounded(self.game.score)
         return self.score
 
     def observation(self) -> dict[str, Any]:
@@ -191,7 +187,7 @@ class Episode:
         return {
             "task_id": self.task_id,
             "score": self.score,
-            "breakdown": {k: _rounded(v) for k, v in verdict.breakdown.items()},
+            "breakdown": {k: rounded(v) for k, v in verdict.breakdown.items()},
             "passed": verdict.passed,
             "truncated": self.done and (self.game.out_of_time or not self.game.finished),
             "summary": verdict.summary,
@@ -204,11 +200,3 @@ class Episode:
             "step_count": self.step_count,
             "observation": self.observation(),
         }
-
-
-def abandoned_score(spec: EnvSpec, options: Mapping[str, Any], actions: list[Any]) -> float:
-    """`Episode.abandon` for an episode that was played elsewhere, such as on a server."""
-    replay = [*(options.get("replay") or []), *actions]
-    return Episode(
-        spec, validate(ResetOptions, {**options, "view": "full", "replay": replay})
-    ).abandon()

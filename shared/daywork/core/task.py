@@ -17,6 +17,11 @@ class Config(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
+def rounded(value: float) -> float:
+    """To six places, several times faster than `round(value, 6)`."""
+    return round(value * 1e6) / 1e6
+
+
 @dataclass(frozen=True)
 class Task:
     id: str
@@ -48,7 +53,7 @@ class Task:
 
     def passes(self, score: float) -> bool:
         """Judged on the score as it is reported, to six places."""
-        return round(score * 1e6) / 1e6 >= self.target_score
+        return rounded(score) >= self.target_score
 
     def step_limit(self, size: int, usual_size: int) -> int:
         """`max_steps` is for the usual size. Other sizes get it in proportion, rounded up."""
